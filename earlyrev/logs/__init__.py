@@ -1,0 +1,1 @@
+"""Review logs: the container, its readers and the simulator."""

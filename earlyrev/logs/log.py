@@ -1,0 +1,90 @@
+"""The one container that every analysis starts from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+
+EPOCH = date(1970, 1, 1)
+
+
+def to_date(day: int) -> date:
+    """The calendar date of a day number."""
+    return EPOCH + timedelta(days=int(day))
+
+
+def to_day(when: str | date) -> int:
+    """Days since 1970-01-01."""
+    return (pd.Timestamp(when).date() - EPOCH).days
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ReviewLog:
+    """Reviews and their products, checked, coded as integers and sorted.
+
+    Make one with :func:`earlyrev.read_log` or :meth:`from_frame`.
+
+    Attributes:
+        reviews: One row a review, sorted by product, day and user. Always `user`, `product`
+            (int32 codes), `day` (int32, UTC days since 1970) and `rating` (float32). Where the
+            log has them: `helpful_yes`, `helpful_total`, `length` (words), `text_hash` (0 for no
+            text) and `text_similarity` (mean TF-IDF cosine with the user's other reviews).
+        products: Row i describes product code i: `product` (its id), `title` and `category`,
+            each empty where unknown.
+        users: Entry i is the id of user code i. Codes follow the sorted ids.
+        window: The first and last day of observation, inclusive.
+        rating_scale: The lowest and highest possible rating.
+        name: What figures and messages call the log.
+        set_aside: How many unusable rows were left out when reading, by reason.
+    """
+
+    reviews: pd.DataFrame
+    products: pd.DataFrame
+    users: pd.Index
+    window: tuple[int, int]
+    rating_scale: tuple[float, float] = (1, 5)
+    name: str = "log"
+    set_aside: dict[str, int] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.reviews)
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        """One column of `reviews` as a read-only array."""
+        return self.reviews[column].to_numpy()
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.reviews
+
+    def __repr__(self) -> str:
+        users, products = (np.count_nonzero(self.count(key)) for key in ("user", "product"))
+        return (
+            f"{self.name}: {len(self):,} reviews by {users:,} users of {products:,} products, "
+            f"{to_date(self.window[0])} to {to_date(self.window[1])}"
+        )
+
+    def count(self, key: str) -> np.ndarray:
+        """The number of reviews of each "user" or "product" code."""
+        size = len(self.users) if key == "user" else len(self.products)
+        return np.bincount(self[key], minlength=size)
+
+    def where(self, keep: np.ndarray) -> ReviewLog:
+        """The reviews that `keep` marks. Codes and the window stay as they are."""
+        return replace(self, reviews=self.reviews[keep].reset_index(drop=True))
+
+    def assign(self, **columns: np.ndarray) -> ReviewLog:
+        """The same log with more columns in `reviews`."""
+        return replace(self, reviews=self.reviews.assign(**columns))
+
+    def before(self, day: int) -> ReviewLog:
+        """The log as it stood when `day` began. Codes stay as they are."""
+        window = (self.window[0], min(self.window[1], day - 1))
+        return replace(self.where(self["day"] < day), window=window)
+
+    def unit_ratings(self) -> np.ndarray:
+        """Ratings moved onto [0, 1]."""
+        low, high = self.rating_scale
+        return (self["rating"] - np.float32(low)) / np.float32(high - low)

@@ -1,0 +1,1 @@
+"""Showing results: plots, chapters and the rendered book."""

@@ -1,0 +1,1 @@
+"""Figures. Each function draws one tidy table on one pair of axes."""

@@ -1,0 +1,84 @@
+"""Estimates with intervals, from resampling products or blocks of time slots."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtr, stdtrit
+
+DRAWS = 1000
+MAX_CLUSTERS = 2000
+MIN_CLUSTERS = 5
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value, its standard error (NaN if unknown) and that error's degrees of freedom."""
+
+    value: float
+    error: float
+    freedom: float = np.inf
+
+    def interval(self, alpha: float = 0.05) -> tuple[float, float]:
+        """Student's two-sided interval with coverage ``1 - alpha``."""
+        half = float(stdtrit(self.freedom, 1 - alpha / 2)) * self.error
+        return self.value - half, self.value + half
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided, against zero."""
+        if self.error == 0:
+            return float(self.value == 0)
+        return float(2 * stdtr(self.freedom, -abs(self.value) / self.error))
+
+    def row(self) -> dict[str, float]:
+        """The columns `value`, `low` and `high` of a tidy table."""
+        low, high = self.interval()
+        return {"value": self.value, "low": low, "high": high}
+
+
+def resample(
+    sums: ArrayLike, statistic: Callable[..., np.ndarray], *, block: int = 1, seed: int = 0
+) -> Estimate:
+    """Bootstrap a statistic that is a function of column totals.
+
+    `sums` has one row for each cluster (a product, or a time slot). `statistic` takes one total
+    for each column and must work on arrays of them. With `block` above 1, runs of that many
+    consecutive rows are drawn, wrapping at the end. Fewer than five clusters or blocks give no
+    standard error.
+    """
+    rows = np.asarray(sums, dtype=np.float64)
+    rows = rows[rows.any(axis=1)] if block == 1 else rows
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value = float(statistic(*rows.sum(axis=0)))
+        units = min(len(rows) // block, MAX_CLUSTERS)
+        if units < MIN_CLUSTERS:
+            return Estimate(value, np.nan)
+        rng = np.random.default_rng(seed)
+        if block > 1:
+            rows = sum(np.roll(rows, -shift, axis=0) for shift in range(block)) * (
+                len(rows) / (units * block)
+            )
+        elif len(rows) > MAX_CLUSTERS:
+            # Random groups of independent clusters are independent clusters too.
+            group = rng.permutation(len(rows)) % MAX_CLUSTERS
+            rows = np.column_stack([np.bincount(group, column) for column in rows.T])
+        picks = rng.integers(len(rows), size=(DRAWS, units))
+        draws = statistic(*(column[picks].sum(axis=1) for column in rows.T))
+    draws = draws[np.isfinite(draws)]
+    if len(draws) < 0.95 * DRAWS:
+        return Estimate(value, np.nan)
+    return Estimate(value, float(draws.std() * np.sqrt(units / (units - 1))), units - 1)
+
+
+def mean(
+    values: ArrayLike, weights: ArrayLike = 1.0, *, block: int = 1, seed: int = 0
+) -> Estimate:
+    """The weighted mean of one value for each cluster. Missing values are left out."""
+    value = np.asarray(values, dtype=np.float64)
+    known = ~np.isnan(value)
+    weight = np.broadcast_to(np.asarray(weights, dtype=np.float64), value.shape)[known]
+    return resample(
+        np.column_stack([value[known] * weight, weight]), np.divide, block=block, seed=seed
+    )
