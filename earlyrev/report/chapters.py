@@ -93,7 +93,8 @@ def _folding(source: str, tags: list[str]) -> list[str]:
     calls = {ast.unparse(statement).split("(")[0] for statement in ast.parse(source).body}
     if calls == {"page.say"} or "prose" in tags:
         return ["remove-input"]
-    return ["hide-input"] if calls <= {"page.say", "page.table", "page.figure"} else []
+    showing = {"page.say", "page.table", "page.figure", "with page.section"}
+    return ["hide-input"] if calls <= showing else []
 
 
 if __name__ == "__main__":

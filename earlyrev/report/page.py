@@ -1,7 +1,8 @@
 """What a chapter puts on its page: computed sentences, tables and captioned figures."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from IPython.display import Image, Markdown, display
 from matplotlib.figure import Figure
 
+from earlyrev.errors import NotEnoughData
 from earlyrev.logs.log import ReviewLog
 from earlyrev.report.plots.style import use_style
 
@@ -37,6 +39,15 @@ def listing(names: Iterable[object]) -> str:
 def say(markdown: str) -> None:
     """Show a computed paragraph. Pass any text that comes from a log through :func:`plain`."""
     display(Markdown(" ".join(markdown.split())))
+
+
+@contextmanager
+def section() -> Iterator[None]:
+    """Where the log cannot support an analysis, say so in a sentence and let the chapter go on."""
+    try:
+        yield
+    except NotEnoughData as reason:
+        say(f"*Not shown for this log.* {plain(reason)}")
 
 
 def table(frame: pd.DataFrame, *, data: Source, caption: str, digits: int = 3) -> None:
