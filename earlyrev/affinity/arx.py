@@ -1,0 +1,165 @@
+"""The pooled ARX model (Section 3, Eq. 2) and the choice of its orders by FPE."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from earlyrev.affinity.panel import Panel
+from earlyrev.affinity.regressors import Regressors, Term
+from earlyrev.affinity.settings import RankSettings
+from earlyrev.errors import NotEnoughData
+
+
+def fpe(rss: float, n: int, d: int) -> float:
+    """Akaike's final prediction error, for `n` rows, `d` weights and squared residuals `rss`."""
+    return rss / n * (n + d) / (n - d) if n > d else np.nan
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Least-squares `weights` by term, their squared residuals and their FPE."""
+
+    weights: dict[Term, float]
+    rss: float
+    fpe: float
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Training rows, reduced to what least squares needs.
+
+    The triangular factor of a matrix's QR decomposition has as few rows as columns, yet gives the
+    same weights and the same sum of squared residuals for any choice of its columns. So a slot
+    with 100,000 products is reduced once, and then serves ten fits or a whole grid of orders.
+
+    Attributes:
+        terms: What the columns are. The first, with lag 0, is the outcome.
+        factor: Stacked triangular factors, with a column of ones before the terms.
+        low: The least value of each term.
+        high: The greatest.
+        n: How many rows there were.
+    """
+
+    terms: tuple[Term, ...]
+    factor: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    n: int
+
+    @classmethod
+    def of(cls, columns: Mapping[Term, np.ndarray]) -> Rows:
+        """Reduce columns of equal length, of which the first is the outcome."""
+        values = np.array(list(columns.values()), dtype=np.float64)
+        n = values.shape[1]
+        factor = np.asarray(np.linalg.qr(np.vstack([np.ones(n), values]).T, mode="r"))
+        return cls(tuple(columns), factor, values.min(axis=1), values.max(axis=1), n)
+
+    @classmethod
+    def pool(cls, parts: Sequence[Rows]) -> Rows:
+        """Put several slots' rows together."""
+        return cls(
+            parts[0].terms,
+            np.vstack([part.factor for part in parts]),
+            np.min([part.low for part in parts], axis=0),
+            np.max([part.high for part in parts], axis=0),
+            sum(part.n for part in parts),
+        )
+
+    def scaling(self, series: str) -> tuple[float, float]:
+        """Min-max normalisation of a series, over all its lags: subtract one, times the other."""
+        own = [name == series for name, _ in self.terms]
+        low, high = self.low[own].min(), self.high[own].max()
+        return low, 1 / (high - low) if high > low else 0.0
+
+    def fit(self, terms: Sequence[Term] | None = None) -> Fit:
+        """Regress the normalised outcome on normalised `terms` (or all), with no intercept.
+
+        A term that the earlier ones determine gets no weight.
+        """
+        from statsmodels.regression.linear_model import OLS
+
+        terms = self.terms[1:] if terms is None else terms
+        y = self._normalised(self.terms[0])
+        x = np.column_stack([self._normalised(term) for term in terms])
+        weights, kept = np.zeros(len(terms)), _independent(x)
+        if kept:
+            weights[kept] = OLS(y, x[:, kept], hasconst=False).fit().params
+        rss = float(np.sum((y - x @ weights) ** 2))
+        named = dict(zip(terms, weights.tolist(), strict=True))
+        return Fit(named, rss, fpe(rss, self.n, len(kept)))
+
+    def predict(self, columns: Mapping[Term, np.ndarray]) -> np.ndarray:
+        """Fit all terms, and apply the weights to new `columns`. The result is normalised."""
+        total = np.zeros(len(columns[self.terms[1]]))
+        for term, weight in self.fit().weights.items():
+            low, scale = self.scaling(term[0])
+            total += weight * scale * (columns[term] - low)
+        # Rounding error must not turn a tie into an order.
+        return total.round(12)
+
+    def _normalised(self, term: Term) -> np.ndarray:
+        low, scale = self.scaling(term[0])
+        return (self.factor[:, 1 + self.terms.index(term)] - low * self.factor[:, 0]) * scale
+
+
+def training_rows(panel: Panel, regressors: Regressors) -> Rows:
+    """One row for each product in each of the latest training slots."""
+    settings = regressors.settings
+    panel.require(settings.history_slots, "Fitting the ARX model")
+    slots = range(panel.n_slots - settings.training_slots, panel.n_slots)
+    return Rows.pool([panel.as_of(slot, _last_rows, regressors) for slot in slots])
+
+
+def predict(panel: Panel, regressors: Regressors) -> np.ndarray:
+    """Eq. 2 for the slot after the panel's last, on the normalised scale."""
+    return training_rows(panel, regressors).predict(regressors.columns(panel, panel.n_slots))
+
+
+def weights(panel: Panel, settings: RankSettings) -> pd.DataFrame:
+    """AffRank's `weight` for each `series` and `lag`, fitted to the latest slots."""
+    fit = training_rows(panel, Regressors("rank", settings)).fit()
+    rows = [(*term, weight) for term, weight in fit.weights.items()]
+    return pd.DataFrame(rows, columns=["series", "lag", "weight"])
+
+
+def order_grid(rows: Rows) -> pd.DataFrame:
+    """The `fpe` of every pair of orders `g` and `h` that `rows` can supply. At h = 0 it is AR."""
+    target, inputs = rows.terms[0][0], rows.terms[1:]
+    if rows.n <= len(inputs):
+        raise NotEnoughData(
+            f"Comparing orders needs more than {len(inputs)} training rows, and there are "
+            f"{rows.n}. Raise --top or use a log with more products."
+        )
+    most_g = max((lag for name, lag in inputs if name == target), default=0)
+    most_h = max((lag for name, lag in inputs if name != target), default=0)
+    grid = []
+    for g in range(min(most_g, 1), most_g + 1):
+        for h in range(0 if g else 1, most_h + 1):
+            terms = [(name, lag) for name, lag in inputs if lag <= (g if name == target else h)]
+            grid.append({"g": g, "h": h, "fpe": rows.fit(terms).fpe})
+    return pd.DataFrame(grid)
+
+
+def fpe_grid(panel: Panel, settings: RankSettings, g: int = 8, h: int = 3) -> pd.DataFrame:
+    """AffRank's FPE for all orders up to `g` and `h`, on identical rows from the latest slots."""
+    return order_grid(training_rows(panel, Regressors("rank", replace(settings, g=g, h=h))))
+
+
+def _last_rows(panel: Panel, regressors: Regressors) -> Rows:
+    slot = panel.n_slots - 1
+    outcome = regressors.outcome(panel, slot)[: panel.known(slot)]
+    return Rows.of({(regressors.target, 0): outcome} | regressors.columns(panel, slot))
+
+
+def _independent(x: np.ndarray) -> list[int]:
+    # On a thin log, the four daily ratings can be one column four times. The tolerance of
+    # statsmodels' pseudo-inverse is tight enough to give their rounding errors huge weights.
+    kept: list[int] = []
+    for column in range(x.shape[1]):
+        if np.linalg.matrix_rank(x[:, [*kept, column]], tol=1e-7) > len(kept):
+            kept.append(column)
+    return kept

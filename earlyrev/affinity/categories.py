@@ -1,0 +1,63 @@
+"""Are intensity curves closer within a category than between two, for every band? (Section 2)"""
+
+import numpy as np
+import pandas as pd
+
+from earlyrev import progress, stats
+from earlyrev.affinity import warping
+from earlyrev.affinity.curves import intensity
+from earlyrev.affinity.panel import Panel
+from earlyrev.errors import NotEnoughData
+
+RADII = (0, 1, 2, 4, 8, 16)
+SHUFFLES = 999
+
+
+def category_sweep(
+    panel: Panel, radii: tuple[int, ...] = RADII, products: int = 200, seed: int = 0
+) -> pd.DataFrame:
+    """The mean distance `within` and `between` categories, for each `radius`.
+
+    It covers all pairs of that many most rated `products` with a category. `value` is between less
+    within, so the paper expects it to be positive. Its interval is a jackknife over products, and
+    `p` is the share of shuffles of the categories that give as large a value.
+    """
+    panel.require(2, "Comparing curves")
+    order = panel.most_rated()
+    names = panel.products["category"].to_numpy()
+    chosen = order[names[order] != ""][:products]
+    category = pd.factorize(names[chosen])[0]
+    if np.count_nonzero(np.bincount(category) >= 2) < 2:
+        raise NotEnoughData(
+            "Comparing curves by category needs two categories with two products each. "
+            "Give categories with --products, or raise --top."
+        )
+    curves = intensity(panel, chosen)
+    distances = np.array([warping.all_pairs(curves, r) for r in progress.track(radii, "Bands")])
+    i, j = np.triu_indices(len(chosen), 1)
+    same = category[i] == category[j]
+    # A shuffle keeps the number of pairs within categories, so their total decides the test.
+    rng = np.random.default_rng(seed)
+    shuffles = (rng.permutation(category) for _ in range(SHUFFLES))
+    totals = np.array([distances[:, labels[i] == labels[j]].sum(axis=1) for labels in shuffles])
+    as_close = (totals <= distances[:, same].sum(axis=1) * (1 + 1e-12)).sum(axis=0)
+    rows = []
+    for radius, pairs, count in zip(radii, distances, as_close, strict=True):
+        within, between = pairs[same].mean(), pairs[~same].mean()
+        gaps = _means_without_each(pairs, ~same, i, j) - _means_without_each(pairs, same, i, j)
+        freedom = len(chosen) - 1
+        gap = stats.Estimate(between - within, np.sqrt(freedom * gaps.var()), freedom)
+        means = {"radius": radius, "products": len(chosen), "within": within, "between": between}
+        rows.append(means | gap.row() | {"p": (count + 1) / (SHUFFLES + 1)})
+    return pd.DataFrame(rows)
+
+
+def _means_without_each(
+    pairs: np.ndarray, keep: np.ndarray, i: np.ndarray, j: np.ndarray
+) -> np.ndarray:
+    """The mean of the kept pairs, leaving out each product in turn."""
+    ends = np.concatenate([i, j])
+    total, count = (
+        values.sum() - np.bincount(ends, np.tile(values, 2)) for values in (pairs * keep, keep)
+    )
+    return total / count

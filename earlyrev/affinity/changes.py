@@ -1,0 +1,145 @@
+"""How affinity and rank change from one slot to the next (Section 2, Eq. 1, Fig. 3)."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from earlyrev import stats
+from earlyrev.affinity.panel import Panel
+from earlyrev.affinity.ranks import affinity_rank
+from earlyrev.errors import NotEnoughData
+
+SIDES = ("negative", "positive")
+MIN_CHANGES = 20
+
+# The parameters among which the two tail fits interpolate.
+EXPONENTS = np.linspace(-1, 9, 401)
+DECAY_RATES = np.geomspace(1e-6, 12, 401)
+
+
+def affinity_changes(panel: Panel) -> Iterator[np.ndarray]:
+    r""":math:`\Delta a_i^t` for each slot but the first. A new product rises from zero."""
+    for slot in range(1, panel.n_slots):
+        change, previous = panel.affinity(slot), panel.affinity(slot - 1)
+        change[: len(previous)] -= previous
+        yield change
+
+
+def rank_changes(panel: Panel) -> Iterator[np.ndarray]:
+    r"""Eq. 1: :math:`\Delta\rho_t` for each slot but the first, of products ranked in both slots.
+
+    Ties make half places, which are rounded away from zero.
+    """
+    previous = affinity_rank(panel, 0)
+    for slot in range(1, panel.n_slots):
+        current = affinity_rank(panel, slot)
+        change = current[: len(previous)] - previous
+        yield np.copysign(np.ceil(np.abs(change)), change).astype(np.int64)
+        previous = current
+
+
+CHANGES = {"affinity": affinity_changes, "rank": rank_changes}
+
+
+def change_counts(panel: Panel) -> pd.DataFrame:
+    """Fig. 3: the `count` of each `change`, for each `quantity` (affinity or rank)."""
+    panel.require(2, "Measuring changes")
+    reach = max(panel.n_products, int(panel.counts.max()))
+    tables = []
+    for quantity, changes in CHANGES.items():
+        tally = sum(np.bincount(step + reach, minlength=2 * reach + 1) for step in changes(panel))
+        seen = np.flatnonzero(tally)
+        columns = {"quantity": quantity, "change": seen - reach, "count": np.take(tally, seen)}
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables, ignore_index=True)
+
+
+def line_fits(counts: pd.DataFrame) -> pd.DataFrame:
+    """The least-squares line through each side of Fig. 3 on log-log axes: `slope`, `intercept`."""
+    moved = counts[counts["change"] != 0]
+    rows = [
+        (quantity, SIDES[int(up)], *np.polyfit(np.log(abs(side.change)), np.log(side["count"]), 1))
+        for (quantity, up), side in moved.groupby(["quantity", moved["change"] > 0])
+        if len(side) > 2
+    ]
+    if not rows:
+        raise NotEnoughData("Changes come in too few sizes to fit a line. Raise --slot-days.")
+    return pd.DataFrame(rows, columns=["quantity", "side", "slope", "intercept"])
+
+
+def tail_fits(panel: Panel, seed: int = 0) -> pd.DataFrame:
+    """Three measures of each side of Fig. 3, with intervals from resampling products.
+
+    The `measure` is "mean size"; "exponent", of the likeliest power law on the sizes from 1 to the
+    largest seen; or "power over geometric", the log-likelihood per change by which that law beats
+    the likeliest geometric one. The `side` "difference" is the positive less the negative.
+    """
+    panel.require(2, "Measuring changes")
+    rows = []
+    for quantity, changes in CHANGES.items():
+        sums, largest = _sums_by_product(changes(panel), panel.n_products)
+        if largest < 3 or sums[:, [0, 3]].sum(axis=0).min() < MIN_CHANGES:
+            raise NotEnoughData(
+                f"Fitting a tail needs {MIN_CHANGES} changes of {quantity} in each direction, "
+                "some of 3 or more. Raise --top or --slot-days, or use a longer log."
+            )
+        for measure, statistic in _measures(largest).items():
+            for side, estimate in _by_side(sums, statistic, seed).items():
+                names = {"quantity": quantity, "measure": measure, "side": side}
+                rows.append(names | estimate.row() | {"p": estimate.p_value})
+    return pd.DataFrame(rows)
+
+
+def _sums_by_product(changes: Iterator[np.ndarray], n_products: int) -> tuple[np.ndarray, int]:
+    """Each product's number of changes, total size and total log size, on one side then the other.
+
+    Both laws' likelihoods depend on the data through these alone, so resampling is cheap.
+    """
+    sums, largest = np.zeros((3, 2 * n_products)), 0
+    for change in changes:
+        moved = np.flatnonzero(change)
+        size = np.abs(change[moved])
+        cell = 2 * moved + (change[moved] > 0)
+        for total, term in zip(sums, (1, size, np.log(size)), strict=True):
+            total[cell] += term
+        largest = max(largest, int(size.max(initial=0)))
+    return sums.T.reshape(n_products, 6), largest
+
+
+def _by_side(
+    sums: np.ndarray, statistic: Callable[..., np.ndarray], seed: int
+) -> dict[str, stats.Estimate]:
+    sides: dict[str, Callable[..., np.ndarray]] = {
+        "negative": lambda *totals: statistic(*totals[:3]),
+        "positive": lambda *totals: statistic(*totals[3:]),
+        "difference": lambda *totals: statistic(*totals[3:]) - statistic(*totals[:3]),
+    }
+    return {side: stats.resample(sums, of_totals, seed=seed) for side, of_totals in sides.items()}
+
+
+def _measures(largest: int) -> dict[str, Callable[..., np.ndarray]]:
+    sizes = np.arange(1.0, largest + 1)
+    mean_log, power_fit = _likelihoods(np.log(sizes), EXPONENTS)
+    mean_size, geometric_fit = _likelihoods(sizes, DECAY_RATES)
+    return {
+        "mean size": lambda n, total, logs: total / n,
+        "exponent": lambda n, total, logs: -np.interp(logs / n, mean_log, EXPONENTS[::-1]),
+        "power over geometric": lambda n, total, logs: (
+            np.interp(logs / n, mean_log, power_fit)
+            - np.interp(total / n, mean_size, geometric_fit)
+        ),
+    }
+
+
+def _likelihoods(x: np.ndarray, rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For laws proportional to exp(-rate * x): the mean of x, rising, and the log-likelihood.
+
+    A law of this kind is the likeliest for data that share its mean.
+    """
+    means, fits = [], []
+    for rate in rates[::-1]:
+        weight = np.exp(-rate * x)
+        means.append(weight @ x / weight.sum())
+        fits.append(-rate * means[-1] - np.log(weight.sum()))
+    return np.array(means), np.array(fits)

@@ -1,0 +1,205 @@
+"""A log cut into whole time slots, and each product's affinity in them (Sections 1 and 2)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from earlyrev.errors import EarlyrevError, NotEnoughData
+from earlyrev.logs.duplicates import first_reviews
+from earlyrev.logs.log import ReviewLog, to_date
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Panel:
+    """Users' first ratings of products, in slots of equal length. Make one with :meth:`from_log`.
+
+    Products are numbered in the order of their first rating. Those known at any moment are
+    therefore the first so many, and keep their numbers as the log grows.
+
+    Attributes:
+        reviews: `user`, `product` (its number), `day` (counted from `start`) and `rating`, by day.
+        products: Row i describes product i: `product` (its id), `title`, `category`, `first_slot`.
+        counts: The affinities, as a sparse matrix of products by slots.
+        start: The first day of slot 0, in days since 1970.
+        slot_days: The length of a slot.
+    """
+
+    reviews: pd.DataFrame
+    products: pd.DataFrame
+    counts: csr_array
+    start: int
+    slot_days: int
+    _memos: tuple[dict[Hashable, Any], ...]
+
+    @classmethod
+    def from_log(
+        cls, log: ReviewLog, slot_days: int = 7, first_weekday: int = 0, top: int | None = None
+    ) -> Panel:
+        """Cut `log` into whole slots, counted from its first `first_weekday` (0 is Monday).
+
+        `top` keeps only that many of the most rated products, which is a choice made in hindsight.
+        """
+        if slot_days < 1:
+            raise EarlyrevError(f"--slot-days must be at least 1, not {slot_days}.")
+        if first_weekday not in range(7):
+            raise EarlyrevError(
+                f"--first-weekday must be from 0 (Monday) to 6 (Sunday), not {first_weekday}."
+            )
+        if top is not None and top < 2:
+            raise EarlyrevError(f"--top must be at least 2, not {top}.")
+        first, last = log.window
+        start = first + (first_weekday - to_date(first).weekday()) % 7
+        end = start + (last + 1 - start) // slot_days * slot_days
+        log = first_reviews(log)
+        log = log.where((log["day"] >= start) & (log["day"] < end))
+        if not len(log):
+            raise NotEnoughData(
+                f"No rating from {to_date(first)} to {to_date(last)} falls in a whole "
+                f"{slot_days}-day slot. Use a longer log or a smaller --slot-days."
+            )
+        codes, first_day = _catalogue(log, top)
+        start += int(first_day[0] - start) // slot_days * slot_days
+        number = np.full(len(log.products), -1, np.int32)
+        number[codes] = np.arange(len(codes))
+        rows = np.flatnonzero(number[log["product"]] >= 0)
+        rows = rows[np.argsort(log["day"][rows], kind="stable")]
+        product, day = number[log["product"][rows]], log["day"][rows] - np.int32(start)
+        shape = len(codes), (end - start) // slot_days
+        products = log.products.iloc[codes].reset_index(drop=True)
+        return cls(
+            pd.DataFrame({"user": log["user"][rows], "product": product, "day": day}).assign(
+                rating=log["rating"][rows]
+            ),
+            products.assign(first_slot=(first_day - start) // slot_days),
+            csr_array((np.ones(len(rows), np.int32), (product, day // slot_days)), shape=shape),
+            start,
+            slot_days,
+            tuple({} for _ in range(shape[1])),
+        )
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        """One column of `reviews` as a read-only array."""
+        return self.reviews[column].to_numpy()
+
+    def __repr__(self) -> str:
+        return (
+            f"{len(self.reviews):,} first ratings of {self.n_products:,} products in "
+            f"{self.n_slots:,} slots of {self.slot_days} days, from {self.date(0)}"
+        )
+
+    @property
+    def n_products(self) -> int:
+        """How many products have been rated."""
+        return len(self.products)
+
+    @property
+    def n_slots(self) -> int:
+        """How many slots there are, which is also the number of the slot to forecast."""
+        return self.counts.shape[1]
+
+    def date(self, slot: int) -> date:
+        """The day on which a slot begins."""
+        return to_date(self.start + slot * self.slot_days)
+
+    def known(self, slot: int) -> int:
+        """How many products were rated before `slot` began."""
+        return int(np.searchsorted(self.products["first_slot"].to_numpy(), slot))
+
+    def affinity(self, slot: int) -> np.ndarray:
+        """The new ratings :math:`a_i^t` in one slot, for each product rated by its end."""
+        self._check(slot)
+        rows = slice(self._first_row(slot), self._first_row(slot + 1))
+        return np.bincount(self["product"][rows], minlength=self.known(slot + 1))
+
+    def daily(self, products: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """New ratings and their mean (NaN if none), as two matrices of `products` by days."""
+        shape = len(products), self.n_slots * self.slot_days
+        row = np.full(self.n_products, -1)
+        row[products] = np.arange(len(products))
+        keep = row[self["product"]] >= 0
+        cell = row[self["product"][keep]] * shape[1] + self["day"][keep]
+        count = np.bincount(cell, minlength=shape[0] * shape[1])
+        total = np.bincount(cell, self["rating"][keep], minlength=len(count))
+        return count.reshape(shape), (total / np.where(count, count, np.nan)).reshape(shape)
+
+    def most_rated(self) -> np.ndarray:
+        """All products, the most rated first and the older of two equals before the younger."""
+        return np.argsort(-self.counts.sum(axis=1), kind="stable")
+
+    def titles(self, products: np.ndarray) -> np.ndarray:
+        """What to call products: by title, or by id where there is none."""
+        rows = self.products.iloc[products]
+        return np.where(rows["title"] != "", rows["title"], rows["product"].astype(str))
+
+    def before(self, slot: int) -> Panel:
+        """The panel as it stood when `slot` began: no later rating, product or result is in it."""
+        if slot == self.n_slots:
+            return self
+        self._check(slot)
+        known = self.known(slot)
+        return replace(
+            self,
+            reviews=self.reviews.iloc[: self._first_row(slot)],
+            products=self.products.iloc[:known],
+            counts=self.counts[:known, :slot],
+            _memos=self._memos[:slot],
+        )
+
+    def as_of(self, slot: int, compute: Callable[..., T], *options: Hashable) -> T:
+        """``compute(the panel at the end of slot, *options)``, worked out only once.
+
+        A rolling backtest asks for the same slot's features many times, for several methods.
+        """
+        self._check(slot)
+        memo, key = self._memos[slot], (compute, *options)
+        if key not in memo:
+            memo[key] = compute(self.before(slot + 1), *options)
+        return memo[key]
+
+    def require(self, slots: int, purpose: str) -> None:
+        """Refuse, in the name of `purpose`, unless there are that many slots."""
+        if self.n_slots < slots:
+            raise NotEnoughData(
+                f"{purpose} needs {slots} whole {self.slot_days}-day slots, and the log has "
+                f"{self.n_slots}. Use a longer log or a smaller --slot-days."
+            )
+
+    def _first_row(self, slot: int) -> int:
+        return int(np.searchsorted(self["day"], np.int32(slot * self.slot_days)))
+
+    def _check(self, slot: int) -> None:
+        if slot not in range(self.n_slots):
+            raise IndexError(f"The panel has slots 0 to {self.n_slots - 1}, and no slot {slot}.")
+
+
+def describe(panel: Panel) -> pd.DataFrame:
+    """Table 1: the size of the data, in one row."""
+    sizes = {
+        "products": panel.n_products,
+        "categories": len(set(panel.products["category"].unique()) - {""}),
+        "ratings": len(panel.reviews),
+        "users": panel.reviews["user"].nunique(),
+        "slots": panel.n_slots,
+    }
+    return pd.DataFrame([sizes])
+
+
+def _catalogue(log: ReviewLog, top: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """The codes of the products to keep and the days of their first ratings, oldest first."""
+    totals = log.count("product")
+    codes = np.flatnonzero(totals)
+    first_day = log["day"][(np.cumsum(totals) - totals)[codes]]
+    # Ties are drawn by a lot that neither the ids' order nor any later product can change.
+    lot = pd.util.hash_array(log.products["product"].iloc[codes].to_numpy(dtype=object))
+    kept = np.lexsort((lot, -totals[codes]))[:top]
+    kept = kept[np.lexsort((lot[kept], first_day[kept]))]
+    return codes[kept], first_day[kept]

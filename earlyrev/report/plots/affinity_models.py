@@ -1,0 +1,67 @@
+"""Figures for Sections 3 and 4 of Li et al.: the choice of orders, and the backtest."""
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.patches import Rectangle
+
+from earlyrev.affinity.settings import RankSettings
+from earlyrev.report.plots.style import BLACK, ORANGE, VERMILION, method_style
+
+
+def fpe_heat_map(ax: Axes, grid: pd.DataFrame) -> None:
+    """How many percent each pair of orders' FPE lies above the least, which is outlined."""
+    fpe = grid.pivot(index="g", columns="h", values="fpe")
+    excess = 100 * (fpe / grid["fpe"].min() - 1)
+    sns.heatmap(
+        excess, ax=ax, annot=True, fmt=".1f", cmap="Blues", cbar=False, annot_kws={"size": 8}
+    )
+    best = grid.loc[grid["fpe"].idxmin()]
+    marks = [
+        (best["g"], best["h"], VERMILION, "-", "least FPE"),
+        (RankSettings.g, RankSettings.h, ORANGE, "--", "the paper's orders"),
+    ]
+    for g, h, colour, dash, label in marks:
+        corner = h - fpe.columns[0], g - fpe.index[0]
+        ax.add_patch(Rectangle(corner, 1, 1, fill=False, ec=colour, ls=dash, lw=2, label=label))
+    ax.tick_params(axis="y", rotation=0)
+    ax.grid(False)
+    ax.set(xlabel="Order of features, h", ylabel="Order of rank, g")
+
+
+def ndcg_by_k(ax: Axes, scores: pd.DataFrame) -> None:
+    """Fig. 5: each method's mean NDCG against the length of the list."""
+    for method, rows in scores.groupby("method", sort=False):
+        label, colour, marker = method_style(method)
+        ax.plot(_lengths(rows), rows["value"], marker=marker, color=colour, label=label)
+    ax.set(xticks=np.unique(_lengths(scores)), xlabel="Length of the list, k", ylabel="NDCG@k")
+
+
+def gain_by_k(ax: Axes, scores: pd.DataFrame) -> None:
+    """Each method's paired gain over LazyRank, with its 95% interval."""
+    methods = scores[scores["method"] != "lazyrank"].groupby("method", sort=False)
+    ax.axhline(0, color=BLACK, lw=0.7)
+    for place, (method, rows) in enumerate(methods):
+        label, colour, marker = method_style(method)
+        k = _lengths(rows) + (place - (len(methods) - 1) / 2) * 2.4 / len(methods)
+        ax.vlines(k, rows["gain_low"], rows["gain_high"], color=colour)
+        ax.plot(k, rows["gain"], marker, color=colour, label=label)
+    ax.set(xticks=np.unique(_lengths(scores)), xlabel="Length of the list, k")
+    ax.set_ylabel("NDCG@k less LazyRank's")
+
+
+def scores_over_time(ax: Axes, slot_scores: pd.DataFrame, metric: str = "NDCG@10") -> None:
+    """One metric in every slot of the backtest."""
+    for method, rows in slot_scores[slot_scores["metric"] == metric].groupby("method", sort=False):
+        label, colour, marker = method_style(method)
+        dates = pd.to_datetime(rows["slot"])
+        ax.plot(dates, rows["value"], marker=marker, color=colour, ms=3, lw=0.9, label=label)
+    locator = AutoDateLocator(minticks=2, maxticks=6)
+    ax.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
+    ax.set(xlabel="Slot forecast", ylabel=metric)
+
+
+def _lengths(scores: pd.DataFrame) -> np.ndarray:
+    return scores["metric"].str.removeprefix("NDCG@").astype(int).to_numpy()
