@@ -1,7 +1,7 @@
 """Figures for Sections 1 and 2 of Li et al.: ranks, their changes, curves and ratings."""
 
 from contextlib import suppress
-from textwrap import shorten
+from textwrap import fill, shorten
 
 import numpy as np
 import pandas as pd
@@ -65,8 +65,8 @@ def intensity_curves(ax: Axes, curves: pd.DataFrame) -> None:
         PALETTE, curves.groupby("category", sort=False, dropna=False), strict=False
     ):
         for dash, (_, curve) in zip(dashes, rows.groupby("product", sort=False), strict=False):
-            prefix = f"{_short(category, 14)}: " if category and pd.notna(category) else ""
-            label = prefix + _short(curve["title"].iloc[0], 26)
+            prefix = f"{_short(category, 14)}:\n" if category and pd.notna(category) else ""
+            label = prefix + fill(str(curve["title"].iloc[0]), 15, max_lines=3, placeholder="…")
             ax.plot(curve["age"], curve["intensity"], color=colour, linestyle=dash, label=label)
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     ax.set(xlabel="Slots since the first rating", ylabel="Affinity intensity")
@@ -110,7 +110,7 @@ def lag_profile(ax: Axes, lags: pd.DataFrame) -> None:
     ax.vlines(lags["delay"], lags["low"], lags["high"], color=BLUE)
     ax.plot(lags["delay"], lags["value"], "o", color=BLUE, label="mean, with 95% interval")
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
-    ax.set(xlabel="Days from rating to affinity", ylabel="Correlation")
+    ax.set(xlabel="Delay of affinity (days)", ylabel="Correlation")
 
 
 def _short(text: object, width: int) -> str:

@@ -1,0 +1,254 @@
+# %% [markdown]
+# # Case study: next slot's chart
+#
+# Can next week's most reviewed products be foreseen? This chapter runs every analysis of
+# {cite:t}`li2010` on one log, in the paper's order. The sentences that report results are computed,
+# so they follow the log if you change it. The methods are explained from {doc}`li_1_affinity` on.
+
+# %%
+import numpy as np
+import pandas as pd
+
+from earlyrev.affinity.study import RankSettings, RankStudy
+from earlyrev.report import page
+from earlyrev.report.case import case_log
+from earlyrev.report.plots import affinity as plots
+from earlyrev.report.plots import affinity_models as model_plots
+from earlyrev.report.plots.style import method_style
+from earlyrev.report.sources import PUBLISHED
+
+# %% [markdown]
+# ## The log, in slots
+#
+# A chart needs enough ratings to be more than a list of ties. `suited_to` starts from the paper's
+# weeks and 75 products, and widens the catalogue and then the slot until a typical top ten has a few
+# ratings in every place, or it runs out of choices.
+
+# %%
+log = case_log()
+settings = RankSettings.suited_to(log)
+study = RankStudy(log, settings)
+
+# %% tags=["prose"]
+stated = pd.read_csv(PUBLISHED / "li_stated.csv", index_col="name")["value"]
+label = {name: method_style(name)[0] for name in ("actual", *settings.models)}
+
+
+def verdict(row):
+    return "holds" if row.low > 0 else "does not hold" if row.high < 0 else "is inconclusive"
+
+
+def estimate(row, digits=3):
+    value, low, high = (f"{x:z.{digits}f}" for x in (row.value, row.low, row.high))
+    interval = (
+        "too few cases for an interval" if np.isnan(row.low) else f"95% interval {low} to {high}"
+    )
+    return f"{value} ({interval})"
+
+
+page.say(f"""For {page.plain(log.name)} it chose slots of **{settings.slot_days} days** and a catalogue
+of at most **{settings.top} products**. They are the most rated of the whole log, which is a choice
+made in hindsight. The model has the paper's orders, $g = {settings.g}$ and $h = {settings.h}$, and
+learns from the latest {settings.training_slots} slots. The band's radius is {settings.radius} slots.""")
+
+# %%
+with page.section():
+    blippr = pd.read_csv(PUBLISHED / "li_table1.csv")
+    sizes = pd.concat([blippr, study.statistics.assign(log=log.name)], join="inner")
+    page.table(sizes, data=log, caption="The paper's Table 1, and under it this log's catalogue.")
+    panel = study.panel
+    page.say(f"""There are {panel.n_slots:,} whole slots from {panel.date(0)}, with
+    {len(panel.reviews) / panel.n_slots:,.0f} first ratings in the average one.""")
+
+# %%
+with page.section():
+    page.figure(
+        plots.top_list,
+        study.leaders,
+        by="slot",
+        data=log,
+        height=2.1,
+        caption="After Fig. 2. The top five of the last two slots.",
+        alt="Two bar charts of the products with the most new ratings.",
+    )
+    earlier, later = (chart for _, chart in study.leaders.groupby("slot"))
+    page.say(f"""The highest affinity was {earlier["affinity"].max():,} in the first and
+    {later["affinity"].max():,} in the second. The two lists share
+    {later["title"].isin(earlier["title"]).sum()} of their titles.""")
+
+# %% [markdown]
+# ## How counts and ranks move
+#
+# The paper finds that affinity rises in spikes and falls smoothly, while changes of rank are
+# symmetric, with a long tail on each side.
+
+# %%
+with page.section():
+    tails = study.change_tails.set_index(["quantity", "measure", "side"]).sort_index()
+    page.figure(
+        plots.change_sizes,
+        study.changes,
+        by="quantity",
+        data=log,
+        caption="After Fig. 3. How often each change occurs, with least-squares lines.",
+        alt="Log-log plots of the sizes of changes in affinity and in rank.",
+    )
+    size = tails.loc["affinity", "mean size"]
+    page.say(f"""The average rise in affinity is {size.value["positive"]:.2f} ratings and the average
+    fall {size.value["negative"]:.2f}, a difference of {estimate(size.loc["difference"], 2)}. The claim
+    of spikes **{verdict(size.loc["difference"])}**.""")
+    power, heavy = tails.loc["rank", "exponent"], tails.loc["rank", "power over geometric"]
+    page.say(f"""The likeliest power laws for changes of rank have exponents of
+    {power.value["negative"]:.2f} on the negative side and {power.value["positive"]:.2f} on the
+    positive, which differ by {estimate(power.loc["difference"], 2)}. The paper's are
+    {stated["exponent_negative"]} and {stated["exponent_positive"]}. Judged against a geometric law, the
+    claim of a long tail **{verdict(heavy.loc["negative"])}** on the negative side and
+    **{verdict(heavy.loc["positive"])}** on the positive.""")
+
+# %% [markdown]
+# ## Curves and categories
+#
+# Next, the paper finds that products of one category have similar lives, whatever the band.
+
+# %%
+with page.section():
+    page.figure(
+        plots.intensity_curves,
+        study.curves,
+        data=log,
+        height=3.3,
+        caption="After Fig. 4a. The early lives of much-rated products.",
+        alt="Curves of affinity intensity against the slots since each product's first rating.",
+    )
+    peaks = study.curves.groupby("product")["intensity"].max()
+    page.say(f"""The best slot shown holds from {peaks.min():.0%} to {peaks.max():.0%} of all of a
+    product's ratings.""")
+
+# %%
+with page.section():
+    sweep = study.category_sweep
+    page.figure(
+        plots.category_sweep,
+        sweep,
+        data=log,
+        height=2.5,
+        caption="The mean distance of two products' curves, as the band widens.",
+        alt="Two lines, for pairs within a category and pairs between categories.",
+    )
+    page.say(f"""Pairs within a category are closer at {(sweep["value"] > 0).sum()} of the {len(sweep)}
+    radii. The gap, between less within, runs from {sweep["value"].min():z.4f} to
+    {sweep["value"].max():z.4f}. It is larger than 95% of the gaps from shuffled categories at
+    **{(sweep["p"] <= 0.05).sum()} of the {len(sweep)}**.""")
+
+# %% [markdown]
+# ## Ratings and the crowd
+#
+# The paper's last finding about features is that the mean rating runs up to three days ahead of
+# affinity.
+
+# %%
+with page.section():
+    days = study.rating_days
+    page.figure(
+        plots.rating_and_intensity,
+        days,
+        data=log,
+        caption="After Fig. 4b. The most rated product, around its busiest day.",
+        alt="Bars of daily affinity intensity, with dots for the daily mean rating.",
+    )
+    page.say(f"""{page.plain(days["title"].iloc[0])} was rated on {days["rating"].count()} of these
+    {len(days)} days. The busiest brought {days["intensity"].max():.1%} of its ratings.""")
+
+# %%
+with page.section():
+    page.figure(
+        plots.lag_profile,
+        study.rating_lags,
+        data=log,
+        height=2.6,
+        caption="The correlation of a day's mean rating with affinity some days later.",
+        alt="Correlations with intervals at delays from minus seven to seven days.",
+    )
+    lead = study.rating_lead.iloc[0]
+    page.say(f"""Over {lead.products} products, the correlation one to three days after a rating, less
+    that one to three days before, is {estimate(lead)}. The claim that ratings lead
+    **{verdict(lead)}**.""")
+
+# %% [markdown]
+# ## The model's orders
+#
+# On Blippr, the final prediction error chose five past ranks and one past slot of features.
+
+# %%
+with page.section():
+    page.figure(
+        model_plots.fpe_heat_map,
+        study.fpe,
+        data=log,
+        height=3.3,
+        caption="FPE for each pair of orders, in percent above the least.",
+        alt="A heat map of orders of rank by orders of features.",
+    )
+    fpe = study.fpe.set_index(["g", "h"])["fpe"]
+    page.say(f"""Here it chooses $g = {fpe.idxmin()[0]}$ and $h = {fpe.idxmin()[1]}$, with an FPE of
+    {fpe.min():.4f}. The paper's orders, which the backtest uses, have {fpe[5, 1]:.4f}.""")
+
+# %% [markdown]
+# ## The backtest
+#
+# Each method now forecasts the last slots, one at a time, from what came before. The paper ranks them
+# AffRank, AffValueRank, AR, LazyRank.
+
+# %%
+with page.section():
+    page.figure(
+        model_plots.ndcg_by_k,
+        study.scores,
+        data=log,
+        caption="After Fig. 5. Mean NDCG for lists of 5 to 25 products.",
+        alt="A line of mean NDCG against the length of the list for each method.",
+    )
+    at_ten = study.scores.query("metric == 'NDCG@10'").sort_values("value", ascending=False)
+    page.say(f"""Slots scored: {study.slot_scores["slot"].nunique()}. From the highest NDCG@10 down, the
+    methods are {page.listing(f"{label[row.method]} ({row.value:.3f})" for row in at_ten.itertuples())}.""")
+    page.figure(
+        model_plots.gain_by_k,
+        study.scores,
+        data=log,
+        height=2.6,
+        caption="The gain over LazyRank, with 95% intervals. Above the line is better.",
+        alt="Points with intervals for each method and length of list, against a line at zero.",
+    )
+    pairs = study.contrasts.query("metric == 'NDCG@10'")
+    claims = pairs["method"].map(label) + " beats " + pairs["rival"].map(label)
+    page.table(
+        pairs[["value", "low", "high"]]
+        .set_index(claims.rename("the paper's claim"))
+        .assign(here=[verdict(row) for row in pairs.itertuples()]),
+        data=log,
+        caption="Paired differences in NDCG@10, with 95% intervals.",
+    )
+    page.say(f"""Of the paper's {len(pairs)} comparisons, this log bears out {(pairs["low"] > 0).sum()}
+    and contradicts {(pairs["high"] < 0).sum()}.""")
+
+# %%
+with page.section():
+    ten = study.top_ten.assign(entry=lambda t: t["title"] + t["true_rank"].map(" ({:g})".format))
+    lists = ten.pivot(index="place", columns="method", values="entry")[list(label)]
+    page.table(
+        lists.rename(columns=label),
+        data=log,
+        caption=f"""After Table 2. The slot from {ten["slot"].iloc[0]}, with each product's true rank.
+        Products that tie share the average of their places.""",
+    )
+
+# %% [markdown]
+# ## Limits
+#
+# - The verdicts are taken one at a time, with no correction for their number.
+# - Intervals that resample products take them to be independent. Where users rate many products at
+#   one sitting, they are not, and those intervals are too narrow.
+# - A product's life starts at its first rating in the log, which may be long after its launch.
+# - With slots longer than a week, the last four days' ratings say little about the next slot.
+# - Keeping only the most rated products spares the regressions a long tail of ties. To see how they
+#   do on the whole catalogue, run `earlyrev evaluate ranks` on the log without `--top`.
