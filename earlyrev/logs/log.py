@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -49,6 +50,41 @@ class ReviewLog:
     name: str = "log"
     set_aside: dict[str, int] = field(default_factory=dict)
 
+    @staticmethod
+    def from_frame(
+        reviews: pd.DataFrame,
+        products: pd.DataFrame | None = None,
+        *,
+        rating_scale: str | tuple[float, float] | None = None,
+        name: str = "log",
+    ) -> ReviewLog:
+        """A log from your own tables, checked as a file would be.
+
+        Args:
+            reviews: `user`, `product`, `rating` and `time`, and optionally `helpful_yes`,
+                `helpful_total` and `text`. Other numeric columns are kept.
+            products: `product`, with `title`, `category` or both.
+            rating_scale: As in "0-10" or (0, 10). By default 1-5, or 0.5-5 if a rating is 0.5.
+            name: What figures and messages call the log.
+        """
+        from earlyrev.logs.build import from_frame
+
+        return from_frame(reviews, products, rating_scale, name)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The reviews with ids in place of codes, and dates (`time`) in place of `day`."""
+        return self.reviews.assign(
+            user=self.users.array.take(self["user"]),
+            product=self.products["product"].array.take(self["product"]),
+            day=self["day"].astype("datetime64[D]").astype("datetime64[s]"),
+        ).rename(columns={"day": "time"})
+
+    def save(self, folder: str | Path) -> None:
+        """Write reviews.parquet and products.parquet, which `read_log(folder)` opens again."""
+        from earlyrev.logs.saved import save
+
+        save(self, Path(folder))
+
     def __len__(self) -> int:
         return len(self.reviews)
 
@@ -71,6 +107,25 @@ class ReviewLog:
         size = len(self.users) if key == "user" else len(self.products)
         return np.bincount(self[key], minlength=size)
 
+    def mean(self, key: str, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        """The mean of one value a review, for each "user" or "product" code; NaN if it has none."""
+        size = len(self.users) if key == "user" else len(self.products)
+        total = np.bincount(self[key], values if weights is None else values * weights, size)
+        with np.errstate(invalid="ignore"):
+            return total / np.bincount(self[key], weights, size)
+
+    def offsets(self) -> np.ndarray:
+        """Product code p has the rows ``offsets[p]:offsets[p + 1]``."""
+        return np.append(0, self.count("product").cumsum())
+
+    def reviewed_products(self) -> pd.DataFrame:
+        """The rows of `products` that still have a review."""
+        return self.products[self.count("product") > 0]
+
+    def categories(self) -> tuple[np.ndarray, pd.Index]:
+        """A category code for each product code, and the sorted names that the codes stand for."""
+        return pd.factorize(self.products["category"], sort=True)
+
     def where(self, keep: np.ndarray) -> ReviewLog:
         """The reviews that `keep` marks. Codes and the window stay as they are."""
         return replace(self, reviews=self.reviews[keep].reset_index(drop=True))
@@ -83,6 +138,10 @@ class ReviewLog:
         """The log as it stood when `day` began. Codes stay as they are."""
         window = (self.window[0], min(self.window[1], day - 1))
         return replace(self.where(self["day"] < day), window=window)
+
+    def stars(self) -> np.ndarray:
+        """Ratings on a five-star scale."""
+        return self["rating"] if self.rating_scale[1] == 5 else 1 + 4 * self.unit_ratings()
 
     def unit_ratings(self) -> np.ndarray:
         """Ratings moved onto [0, 1]."""

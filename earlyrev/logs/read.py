@@ -1,0 +1,93 @@
+"""Reading a log, or a list of products, from the files that people have."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from earlyrev.errors import EarlyrevError
+from earlyrev.logs.archives import find_files
+from earlyrev.logs.build import build_log
+from earlyrev.logs.columns import PRODUCTS, Columns, review_columns
+from earlyrev.logs.database import Database, database
+from earlyrev.logs.files import open_table, reading
+from earlyrev.logs.log import ReviewLog
+from earlyrev.logs.products import describe, listed, name_categories
+from earlyrev.logs.saved import reopen, saved_facts
+from earlyrev.logs.screening import Scale, parse_period, parse_scale
+
+
+def read_log(
+    path: str | Path,
+    *,
+    products: str | Path | None = None,
+    columns: Columns = None,
+    rating_scale: Scale = None,
+    date_format: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    text: bool = True,
+    name: str | None = None,
+) -> ReviewLog:
+    """Read reviews from a file, an archive or a folder. The layout is told from the content.
+
+    Args:
+        path: The reviews.
+        products: Titles and categories. By default, the file that ships beside the reviews.
+        columns: The columns of a file with no header, as in "user,product,rating,time", or the
+            headers to use, as in "user=Kunde,time=Datum". Other names become extra columns.
+        rating_scale: As in "0-10" or (0, 10). By default 1-5, or 0.5-5 if a rating is 0.5.
+        date_format: A strptime format, for dates that are ambiguous or unusual.
+        since: The first day to keep, as in "2014-01-31".
+        until: The last day to keep. The result is that of a file that ends there.
+        text: Whether to measure review text.
+        name: What figures call the log. By default, the name of the file.
+
+    Raises:
+        EarlyrevError: The file cannot be read without guessing.
+    """
+    path = Path(path).expanduser()
+    wanted = review_columns(columns)
+    if not text:
+        wanted = replace(wanted, chosen={**wanted.chosen, "text": ""})
+    scale, period = parse_scale(rating_scale), parse_period(since, until)
+    with database() as db:
+        catalogue = None if products is None else _products_file(db, products)
+        with reading(path):
+            file, companion = find_files(db, path)
+            facts = saved_facts(file)
+            table = open_table(db, file, wanted)
+            if facts:
+                log = reopen(db, table, facts, scale, period, text)
+            else:
+                stem = path.absolute().name.split(".")[0] or "log"
+                log = build_log(db, table, wanted, stem, scale, period, date_format)
+            if companion and companion.suffix == ".txt":
+                log, companion = name_categories(log, companion), None
+        if source := catalogue or companion:
+            with reading(source):
+                table = open_table(db, source, PRODUCTS, pd.Index(log.products["product"]))
+                log = describe(db, log, table, must_match=catalogue is not None)
+    return replace(log, name=name or log.name)
+
+
+def read_products(path: str | Path) -> pd.DataFrame:
+    """A file's product, title and category, each empty where unknown, in the file's order."""
+    with database() as db:
+        file = _products_file(db, path)
+        with reading(file):
+            products = listed(db, open_table(db, file, PRODUCTS))
+    if products.empty:
+        raise EarlyrevError(f"{path} has no products.")
+    return products
+
+
+def _products_file(db: Database, path: str | Path) -> Path:
+    path = Path(path).expanduser()
+    with reading(path):
+        file, companion = find_files(db, path)
+    # A publisher's archive holds the reviews too, and the products are their companion.
+    return companion if companion and file != path else file
