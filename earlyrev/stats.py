@@ -72,9 +72,7 @@ def resample(
     return Estimate(value, float(draws.std() * np.sqrt(units / (units - 1))), units - 1)
 
 
-def mean(
-    values: ArrayLike, weights: ArrayLike = 1.0, *, block: int = 1, seed: int = 0
-) -> Estimate:
+def mean(values: ArrayLike, weights: ArrayLike = 1.0, *, block: int = 1, seed: int = 0) -> Estimate:
     """The weighted mean of one value for each cluster. Missing values are left out."""
     value = np.asarray(values, dtype=np.float64)
     known = ~np.isnan(value)
@@ -82,3 +80,16 @@ def mean(
     return resample(
         np.column_stack([value[known] * weight, weight]), np.divide, block=block, seed=seed
     )
+
+
+def slope(
+    x: np.ndarray, y: np.ndarray, *, cluster: np.ndarray, within: np.ndarray, seed: int = 0
+) -> Estimate:
+    """The least-squares slope of `y` on `x`, comparing only rows that share a `within` code.
+
+    For an `x` of zeros and ones this is a difference of means. Clusters are resampled whole.
+    """
+    size = np.bincount(within).clip(min=1)
+    x, y = (values - (np.bincount(within, values) / size)[within] for values in (x, y))
+    sums = np.column_stack([np.bincount(cluster, x * y), np.bincount(cluster, x * x)])
+    return resample(sums, np.divide, seed=seed)

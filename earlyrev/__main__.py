@@ -1,0 +1,3 @@
+from earlyrev.cli import main
+
+main()

@@ -1,0 +1,128 @@
+"""The commands of `earlyrev`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from earlyrev.cli import options
+from earlyrev.errors import EarlyrevError
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="earlyrev")
+def cli() -> None:
+    """Early reviewers (Bai et al. 2018) and next week's top products (Li et al. 2010)."""
+    from earlyrev import progress
+
+    progress.enabled.set(True)
+
+
+@cli.command()
+@options.log
+@options.cleaning
+@options.output
+def inspect(path: Path, output: str, **settings: Any) -> None:
+    """Show what was read, and what each cleaning step keeps."""
+    import pandas as pd
+
+    from earlyrev.cli.output import print_json, print_table
+    from earlyrev.logs.summary import summary
+    from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+
+    log = options.read(path, settings)
+    facts, funnel = summary(log), ReviewerStudy(log, ReviewerSettings(**settings)).funnel
+    if output == "json":
+        print_json(facts | {"steps": funnel.to_dict("records")})
+        return
+    if output == "table":
+        del facts["set_aside_by_reason"]  # already among the notes
+        print_table(
+            pd.DataFrame({"read": list(facts), "": pd.array([*facts.values()], object)}), output
+        )
+        click.echo()
+    print_table(funnel, output)
+
+
+@cli.group()
+def evaluate() -> None:
+    """Score the methods of either paper on a log."""
+
+
+@evaluate.command()
+@options.log
+@options.models
+@options.cleaning
+@click.option("--stage-cut", type=click.Choice(["rank", "time", "normal"]), default="rank")
+@click.option("--tune", is_flag=True, help="Search each model's settings on its training folds.")
+@options.output
+def reviewers(path: Path, output: str, **settings: Any) -> None:
+    """Who will review a product early? Bai et al.'s Table 4, with 95% intervals."""
+    from earlyrev.cli.output import note, print_table
+    from earlyrev.report.tables import with_intervals
+    from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+
+    study = ReviewerStudy(options.read(path, settings), ReviewerSettings(**settings))
+    size = "Evaluating {products:,} products, {users:,} users and {pairs:,} pairs in five folds"
+    note(size.format(**study.evaluation_set.to_dict("records")[0]))
+    print_table(study.scores, output, with_intervals(study.scores))
+    if output == "table" and "p" in study.scores:
+        note("[95% interval]; * above the best of the paper's baselines, paired p < 0.01")
+
+
+@evaluate.command()
+@options.log
+@options.models
+@click.option("--top", type=int, help="Only the N most rated products (chosen in hindsight).")
+@options.slots
+@click.option("--slots", "backtest_slots", type=options.POSITIVE, default=52, help="To forecast.")
+@options.output
+def ranks(path: Path, output: str, models: tuple[str, ...], **settings: Any) -> None:
+    """Which products will lead next week? Li et al.'s Fig. 5, with 95% intervals."""
+    from earlyrev.affinity.forecasters import FORECASTERS
+    from earlyrev.affinity.study import RankSettings, RankStudy
+    from earlyrev.cli.output import note, print_table
+    from earlyrev.report.tables import with_intervals
+
+    log = options.read(path, settings, text=False)
+    study = RankStudy(log, RankSettings(models=models or tuple(FORECASTERS), **settings))
+    note(f"Backtesting {study.panel}")
+    print_table(study.scores, output, with_intervals(study.scores))
+    gains = study.scores.query("method != 'lazyrank'")
+    if output == "table" and len(gains):
+        click.echo("\nGain over lazyrank, paired by slot")
+        print_table(with_intervals(gains, value="gain"), output)
+
+
+@cli.command()
+@click.option("--reviews", type=options.POSITIVE, default=40_000)
+@click.option("--users", type=options.POSITIVE, help="[default: one for 25 reviews]")
+@click.option("--products", type=options.POSITIVE, help="[default: one for 60 reviews]")
+@click.option("--weeks", type=click.IntRange(1, 5200), default=156)
+@click.option("--text/--no-text", default=None, help="[default: text up to a million reviews]")
+@click.option("--out", type=FOLDER, required=True)
+@options.seed
+def simulate(reviews: int, text: bool | None, out: Path, **settings: Any) -> None:
+    """Write a simulated log as reviews.parquet and products.parquet."""
+    from earlyrev.logs.simulator import Marketplace
+
+    Marketplace(reviews, text=reviews <= 10**6 if text is None else text, **settings).write(out)
+    click.echo(f"Wrote {reviews:,} simulated reviews to {out}", err=True)
+
+
+@cli.command()
+@click.option("--out", type=FOLDER, default="_build/html", help="Where the site goes.")
+@click.option("--stored", is_flag=True, help="Render the stored chapters without executing them.")
+@click.option("--strict", is_flag=True, help="Treat Sphinx's warnings as errors.")
+def book(out: Path, stored: bool, strict: bool) -> None:
+    """Execute the chapters and render the site."""
+    try:
+        from earlyrev.report.book import build
+    except ModuleNotFoundError as missing:
+        raise EarlyrevError(
+            f"The book needs {missing.name}. Install earlyrev with its extra named book."
+        ) from None
+
+    click.echo(f"Open {build(out, stored=stored, strict=strict).as_uri()}")

@@ -1,0 +1,89 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from earlyrev.logs.log import ReviewLog
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+EXISTING = click.Path(exists=True, path_type=Path)
+POSITIVE = click.IntRange(min=1)
+READING = ("products", "columns", "rating_scale", "date_format", "since", "until")
+
+
+def group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several click decorators as one."""
+
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+reading = group(
+    click.option("--products", type=EXISTING, help="A file of product, title and category."),
+    click.option(
+        "--columns",
+        metavar="NAMES",
+        help="For a file with no header, its columns (user,product,rating,time); "
+        "for unusual headers, a mapping (user=Kunde,time=Datum).",
+    ),
+    click.option("--rating-scale", metavar="LOW-HIGH", help="Such as 0-10.  [default: 1-5]"),
+    click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y."),
+    click.option("--since", metavar="DATE", help="Ignore reviews before this day."),
+    click.option("--until", metavar="DATE", help="Ignore reviews after this day."),
+)
+log = group(click.argument("path", metavar="LOG", type=EXISTING), reading)
+seed = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="For every draw.")
+output = group(
+    click.option("--output", type=click.Choice(["table", "csv", "json"]), default="table"), seed
+)
+models = click.option(
+    "--model", "models", metavar="NAME", multiple=True, help="Repeat for several.  [default: all]"
+)
+cleaning = group(
+    click.option("--min-reviews", type=POSITIVE, default=5, help="To survive cleaning."),
+    click.option(
+        "--spam-share",
+        type=click.FloatRange(0, 1, max_open=True),
+        default=0.0465,
+        help="The share of users to remove as spammers.",
+    ),
+    click.option(
+        "--complete-lifetimes/--all-lifetimes",
+        "complete_only",
+        default=True,
+        help="Whether products must pass the paper's lifetime test.",
+    ),
+    click.option("--min-evaluated", type=POSITIVE, default=10, help="To be evaluated."),
+)
+slots = group(
+    click.option("--slot-days", type=POSITIVE, default=7, help="The length of a time slot."),
+    click.option(
+        "--first-weekday",
+        type=click.IntRange(0, 6),
+        default=0,
+        help="The day that slots begin: 0 is Monday.",
+    ),
+)
+
+
+def read(path: Path, options: dict[str, Any], *, text: bool = True) -> ReviewLog:
+    """Read the log, taking the reading options out of `options`. Unusable rows are reported."""
+    from earlyrev.cli.output import note
+    from earlyrev.logs.read import read_log
+
+    log = read_log(path, text=text, **{name: options.pop(name) for name in READING})
+    note(repr(log))
+    for reason, rows in log.set_aside.items():
+        note(f"Set aside {rows:,}: {reason}")
+    return log

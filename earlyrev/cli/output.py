@@ -1,0 +1,62 @@
+"""Results on standard output, notes on standard error. Text from a log stays text in both."""
+
+import json
+import math
+import re
+import sys
+from typing import Any
+
+import click
+import pandas as pd
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: str) -> str:
+    """Text without the control characters that a terminal would obey."""
+    return _CONTROL.sub(" ", text)
+
+
+def note(text: str) -> None:
+    """One line on standard error."""
+    click.echo(harmless(text), err=True)
+
+
+def print_json(value: Any) -> None:
+    """Exact values, for programs."""
+    click.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_table(table: pd.DataFrame, output: str, readable: pd.DataFrame | None = None) -> None:
+    """Print `table` as JSON or CSV; for people, print `readable` if there is one."""
+    if output == "json":
+        print_json(
+            [
+                {k: None if isinstance(v, float) and math.isnan(v) else v for k, v in row.items()}
+                for row in table.to_dict("records")
+            ]
+        )
+    elif output == "csv":
+        from earlyrev.report.tables import write_csv
+
+        write_csv(table, sys.stdout)
+    else:
+        click.echo(_aligned(table if readable is None else readable))
+
+
+def _aligned(table: pd.DataFrame) -> str:
+    columns = []
+    for name, values in table.items():
+        pad = str.rjust if pd.api.types.is_numeric_dtype(values) else str.ljust
+        cells = [str(name), *map(_cell, values)]
+        width = max(map(len, cells))
+        columns.append([pad(cell, width) for cell in cells])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str | list):
+        return harmless(str(value))
+    if pd.isna(value):
+        return ""
+    return f"{value:,.3f}" if isinstance(value, float) else f"{value:,}"

@@ -1,0 +1,1 @@
+"""Bai et al. 2018: who reviews a product early, and how to predict it."""

@@ -1,0 +1,25 @@
+"""Section 3.1.1: duplicates, inactive users and unpopular products.
+
+Anonymous reviews never get this far: the readers set them aside.
+"""
+
+from earlyrev.logs.duplicates import first_reviews
+from earlyrev.logs.log import ReviewLog
+
+
+def drop_duplicates(log: ReviewLog) -> ReviewLog:
+    """Keep a user's first review of a product, and one copy of a text posted twice in a day.
+
+    Such copies arise where a shop shows one review under every variant of a product.
+    """
+    log = first_reviews(log)
+    if "text_hash" not in log:
+        return log
+    copy = log.reviews.duplicated(["user", "day", "text_hash"]).to_numpy()
+    return log.where(~copy | (log["text_hash"] == 0))
+
+
+def drop_inactive(log: ReviewLog, min_reviews: int) -> ReviewLog:
+    """Keep users and products with at least `min_reviews` reviews, in one pass."""
+    active, popular = (log.count(key) >= min_reviews for key in ("user", "product"))
+    return log.where(active[log["user"]] & popular[log["product"]])

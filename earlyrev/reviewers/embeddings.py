@@ -1,0 +1,129 @@
+"""Section 5.2.2: labelled doc2vec, a vector for a product that has no reviews yet."""
+
+import re
+import zlib
+from collections.abc import Callable
+from functools import cache
+from threading import Lock
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from earlyrev.errors import EarlyrevError
+
+EPOCHS = 40
+WINDOW = 5
+RATES = (0.05, 0.0001)  # at the start and at the end
+
+
+def tokens(title: str) -> tuple[str, ...]:
+    """A title's words, in lower case."""
+    return tuple(re.findall(r"\w+", title.lower()))
+
+
+class LabelledDoc2Vec:
+    r"""Predict each word of a title from its neighbours, a title tag and a category tag.
+
+    The product's vector :math:`v_p` joins the two tags' vectors, each scaled to unit length.
+    `products` has the columns `title` and `category`; `dimensions` is the paper's :math:`2L`.
+    """
+
+    def __init__(self, products: pd.DataFrame, dimensions: int = 200, seed: int = 0) -> None:
+        from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+
+        if dimensions < 2 or dimensions % 2:
+            raise EarlyrevError("The product vector has two equal halves: give an even size.")
+        self.half, self.seed = dimensions // 2, seed
+        labelled = set(zip(map(tokens, products["title"]), products["category"], strict=True))
+        self.categories = {category for _, category in labelled}
+        documents = [
+            TaggedDocument(list(words), [_title_tag(words, category), _category_tag(category)])
+            for words, category in sorted(labelled)
+            if words
+        ]
+        self.model = Doc2Vec(
+            dm=1,
+            dm_mean=1,
+            vector_size=self.half,
+            window=WINDOW,
+            shrink_windows=False,
+            hs=1,  # a softmax over the vocabulary, as in the paper, in its hierarchical form
+            negative=0,
+            min_count=1,  # titles are short: every word counts
+            sample=0,
+            alpha=RATES[0],
+            min_alpha=RATES[1],
+            epochs=EPOCHS,
+            workers=1,  # more would make the result depend on thread timing
+            seed=seed,
+        )
+        # With one word there is nothing to predict, and gensim's word tree cannot be built.
+        if len({word for document in documents for word in document.words}) > 1:
+            np.random.default_rng(seed).shuffle(documents)
+            self.model.build_vocab(documents)
+            self.model.train(documents, total_examples=len(documents), epochs=EPOCHS)
+
+    def vector(self, title: str, category: str) -> np.ndarray:
+        """:math:`v_p`. The half for a missing title or an unknown category is zero."""
+        words, tags = tokens(title), self.model.dv
+        if _category_tag(category) in tags:
+            label = tags[_category_tag(category)]
+        elif category in self.categories:
+            # No title taught this tag anything, so it stays as it began: a small random vector.
+            rng = np.random.default_rng([self.seed, zlib.crc32(category.encode())])
+            label = rng.uniform(-1, 1, self.half) / self.half
+        else:
+            label = np.zeros(self.half)
+        tag = _title_tag(words, category)
+        text = tags[tag] if tag in tags else self.infer(words, label)
+        halves = [half / (np.linalg.norm(half) or 1) for half in (text, label)]
+        return np.concatenate(halves, dtype=np.float32)
+
+    def infer(self, words: tuple[str, ...], label: np.ndarray) -> np.ndarray:
+        """Fit a title tag with everything else frozen, starting from zero.
+
+        gensim's `infer_vector` cannot take the category tag and differs from call to call.
+        """
+        vocabulary = self.model.wv
+        known = [word for word in words if word in vocabulary]
+        text = np.zeros(self.half)
+        steps = []
+        for place, word in enumerate(known):
+            around = known[max(place - WINDOW, 0) : place] + known[place + 1 : place + 1 + WINDOW]
+            context = sum((vocabulary[other] for other in around), label)
+            nodes = self.model.syn1[vocabulary.get_vecattr(word, "point")]
+            turns = 1.0 - vocabulary.get_vecattr(word, "code")
+            steps.append((context, len(around) + 2, nodes, turns))
+        for rate in np.linspace(*RATES, EPOCHS):
+            for context, pooled, nodes, turns in steps:
+                text += rate * (turns - expit(nodes @ (context + text) / pooled)) @ nodes
+        return text
+
+
+class Titles:
+    """The titles that doc2vec may learn from. Each size of model is trained once, on first use.
+
+    Without `products`, every product gets the same vector.
+    """
+
+    def __init__(self, products: pd.DataFrame | None, seed: int = 0) -> None:
+        self._blind = products is None
+        self._train = cache(lambda dimensions: LabelledDoc2Vec(products, dimensions, seed))
+        self._lock = Lock()
+
+    def encoder(self, dimensions: int) -> Callable[[str, str], np.ndarray]:
+        """The function from a title and a category to :math:`v_p`, of size :math:`2L`."""
+        if self._blind:
+            constant = np.full(dimensions, np.sqrt(2 / dimensions), np.float32)
+            return lambda title, category: constant
+        with self._lock:
+            return self._train(dimensions).vector
+
+
+def _title_tag(words: tuple[str, ...], category: str) -> str:
+    return f"title {' '.join(words)}/{category}"
+
+
+def _category_tag(category: str) -> str:
+    return f"category {category}"

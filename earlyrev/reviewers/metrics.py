@@ -1,0 +1,55 @@
+"""Section 6.2: three ways to judge a ranking. Ties count by their expectation, never by order."""
+
+import numpy as np
+from numba import njit
+
+
+@njit(cache=True, nogil=True)
+def in_top(scores: np.ndarray, k: int) -> np.ndarray:
+    """The chance that each entry is among the `k` highest, if ties are broken at random."""
+    if len(scores) <= k:
+        return np.ones(len(scores))
+    cut = np.sort(scores)[-k]
+    above, tied = scores > cut, scores == cut
+    return above + tied * ((k - above.sum()) / tied.sum())
+
+
+def overlap(shortlist: np.ndarray, days: np.ndarray, k: int) -> float:
+    r"""Eq. 3: :math:`OR@k = |\mathcal L^{(k)} \cap \mathcal G^{(k)}| / k`.
+
+    `shortlist` is :func:`in_top` for the product's reviewers, and `days` is when they reviewed.
+    """
+    return float(shortlist @ in_top(-days.astype(np.float64), k)) / k
+
+
+def hit(shortlist: np.ndarray, early: np.ndarray) -> float:
+    """Eq. 4: the share of the product's early reviewers who made the shortlist."""
+    return float(shortlist @ early / early.sum()) if early.any() else np.nan
+
+
+@njit(cache=True, nogil=True)
+def correct_pairs(scores: np.ndarray, days: np.ndarray) -> tuple[float, int]:
+    """Eq. 5's numerator and denominator, for reviewers sorted by day. A tied score counts half.
+
+    A Fenwick tree over the scores' ranks counts the earlier reviewers who scored higher, so the
+    n squared pairs are never listed.
+    """
+    n = len(scores)
+    rank = np.searchsorted(np.sort(-scores), -scores)
+    tree, same_rank = np.zeros(n + 1, np.int64), np.zeros(n, np.int64)
+    correct, pairs, earlier = 0.0, 0, 0
+    for row in range(n):
+        while days[earlier] < days[row]:
+            same_rank[rank[earlier]] += 1
+            node = rank[earlier] + 1
+            while node <= n:
+                tree[node] += 1
+                node += node & -node
+            earlier += 1
+        node = rank[row]
+        while node > 0:
+            correct += tree[node]
+            node -= node & -node
+        correct += same_rank[rank[row]] / 2
+        pairs += earlier
+    return correct, pairs

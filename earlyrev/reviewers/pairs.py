@@ -1,0 +1,73 @@
+"""Section 5.2.3: turn each product's order of reviews into two-player competitions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from earlyrev.logs.log import ReviewLog
+from earlyrev.reviewers.stages import EARLY, earlier_reviews
+
+MAX_PAIRS_PER_REVIEW = 250
+"""Only a product with more than about 1,850 reviews has more early-against-later pairs."""
+
+
+class Pairs(NamedTuple):
+    r"""The set :math:`\mathcal T`, grouped by product and shuffled within each.
+
+    Row `winner[i]` of the log came before row `loser[i]`. Product code p has the rows
+    ``rows[p]:rows[p + 1]`` and the pairs ``offsets[p]:offsets[p + 1]``.
+    """
+
+    winner: np.ndarray
+    loser: np.ndarray
+    offsets: np.ndarray
+    rows: np.ndarray
+    user: np.ndarray
+
+    def users(self) -> tuple[np.ndarray, np.ndarray]:
+        """The user codes of the winners and of the losers."""
+        return self.user[self.winner], self.user[self.loser]
+
+
+def sample_pairs(log: ReviewLog, seed: int = 0) -> Pairs:
+    """Every early against non-early pair, and as many again drawn from the other pairs.
+
+    Reviews of one day form no pair.
+    """
+    rng = np.random.default_rng(seed)
+    product, rows, is_early = log["product"], log.offsets(), log["stage"] == EARLY
+    size, early = log.count("product"), log.where(is_early).count("product")
+    first_later, end = (rows[:-1] + early)[product], rows[1:][product]
+    day_start = rows[product] + earlier_reviews(log)
+    next_day = np.searchsorted(day_start, day_start, side="right")
+
+    wanted = np.minimum(early * (size - early), MAX_PAIRS_PER_REVIEW * size)
+    across = _draw(first_later, np.where(is_early, end, first_later), rows, wanted, rng)
+    others = _draw(next_day, np.where(is_early, first_later, end), rows, wanted, rng)
+    winner, loser = np.concatenate([across, others], axis=1)
+    order = np.argsort(product[winner] + rng.random(len(winner)))
+    offsets = np.append(0, np.bincount(product[winner], minlength=len(size)).cumsum())
+    return Pairs(winner[order], loser[order], offsets, rows, np.array(log["user"]))
+
+
+def _draw(
+    start: np.ndarray,
+    stop: np.ndarray,
+    rows: np.ndarray,
+    wanted: np.ndarray,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Up to `wanted` distinct pairs for each product, where row i beats rows start[i]:stop[i].
+
+    A product's pairs are numbered and cut into equal runs, and one is drawn from each run, so
+    those that are not drawn cost nothing.
+    """
+    numbered = np.append(0, (stop - start).cumsum())
+    available = np.diff(numbered[rows])
+    taken = np.minimum(wanted, available)
+    run = np.arange(taken.sum()) - (taken.cumsum() - taken).repeat(taken)
+    of, count = available.repeat(taken), taken.repeat(taken)
+    number = rng.integers(run * of // count, (run + 1) * of // count)
+    number += numbered[rows[:-1]].repeat(taken)
+    winner = np.searchsorted(numbered, number, side="right") - 1
+    return np.array([winner, start[winner] + number - numbered[winner]], np.int32)

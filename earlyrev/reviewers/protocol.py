@@ -1,0 +1,134 @@
+"""Sections 6.1 and 6.3: five folds by product, with sampled negatives among the candidates."""
+
+import os
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from earlyrev import progress
+from earlyrev.reviewers import metrics
+from earlyrev.reviewers.embeddings import Titles
+from earlyrev.reviewers.rankers import Launch, Ranker, Training
+from earlyrev.reviewers.stages import EARLY
+
+FOLDS = 5
+NEGATIVES = 5
+CUTOFFS = (5, 10)
+METRICS = (*(f"OR@{k}" for k in CUTOFFS), *(f"Hit@{k}" for k in CUTOFFS), "RCCP")
+
+
+class Contest(NamedTuple):
+    """One test product. ``candidates[reviewers]`` reviewed it, on these `days`, in that order."""
+
+    product: int
+    launch: Launch
+    candidates: np.ndarray
+    reviewers: np.ndarray
+    days: np.ndarray
+    early: np.ndarray
+
+    def judge(self, ranker: Ranker) -> tuple[float, ...]:
+        """The ranker's five metrics on this product, then the number of pairs behind RCCP."""
+        scores = np.array(ranker.score(self.launch, self.candidates), np.float64)
+        shortlists = {k: metrics.in_top(scores, k)[self.reviewers] for k in CUTOFFS}
+        correct, pairs = metrics.correct_pairs(scores[self.reviewers], self.days)
+        return (
+            *(metrics.overlap(shortlists[k], self.days, k) for k in CUTOFFS),
+            *(metrics.hit(shortlists[k], self.early) for k in CUTOFFS),
+            correct / pairs if pairs else np.nan,
+            pairs,
+        )
+
+
+def contests(data: Training) -> dict[int, Contest]:
+    """Each product's reviewers, and five times as many who reviewed only others of its category.
+
+    Negatives come from `history`, so they may have no training review at all, just as a reviewer
+    may not. Drawn from the training products alone, they would be told apart by that.
+    """
+    log, history = data.log, data.history
+    category, names = log.categories()
+    drawable = history if data.eligible is None else history.where(data.eligible[history["user"]])
+    pairs = np.unique(category[drawable["product"]] * len(log.users) + drawable["user"])
+    bounds = np.searchsorted(pairs, np.arange(1, len(names)) * len(log.users))
+    pools = np.split(pairs % len(log.users), bounds)
+    rows, first_rows = log.offsets(), history.offsets()
+    user, day, early = log["user"], log["day"], log["stage"] == EARLY
+    launch_days = history["day"][first_rows[data.products]]
+    described = log.reviewed_products()[["title", "category"]].to_numpy()
+
+    rng, found = np.random.default_rng(data.seed), {}
+    for product, text, launch_day in zip(data.products, described, launch_days, strict=True):
+        own, pool = slice(*rows[product : product + 2]), pools[category[product]]
+        n = len(user[own])
+        drawn = rng.choice(pool, min((NEGATIVES + 1) * n, len(pool)), replace=False)
+        negatives = drawn[~np.isin(drawn, user[own], kind="sort")][: NEGATIVES * n]
+        candidates = np.sort(np.append(user[own], negatives))
+        found[product] = Contest(
+            product,
+            Launch(*text, int(launch_day)),
+            candidates,
+            np.searchsorted(candidates, user[own]),
+            np.array(day[own]),
+            early[own],
+        )
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """The paper's protocol on one evaluation set.
+
+    With `unseen_titles`, doc2vec is trained without the test products' titles.
+    """
+
+    data: Training
+    unseen_titles: bool = False
+
+    @cached_property
+    def contests(self) -> dict[int, Contest]:
+        """The candidates of every product, the same for every method."""
+        return contests(self.data)
+
+    def splits(self, share: float = 1.0) -> Iterator[tuple[Training, list[Contest]]]:
+        """Each fold's training data, cut to a `share` of its products, and its test products."""
+        order = np.random.default_rng(self.data.seed).permutation(self.data.products)
+        for fold in range(FOLDS):
+            test = np.sort(order[fold::FOLDS])
+            rest = order[~np.isin(order, test)]
+            train = self.data.without(np.append(test, rest[int(np.ceil(share * len(rest))) :]))
+            if self.unseen_titles:
+                train = replace(train, titles=Titles(train.history.reviewed_products(), train.seed))
+            yield train, [self.contests[product] for product in test]
+
+    def run(self, rankers: Mapping[str, Ranker], share: float = 1.0) -> pd.DataFrame:
+        """One row for each `method` and test `product`, with its metrics and `pairs`."""
+        # Folds run side by side on one BLAS thread each, so no sum depends on the core count.
+        with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, FOLDS)) as pool:
+            jobs = [
+                (name, pool.submit(score_fold, ranker, train, test))
+                for train, test in self.splits(share)
+                for name, ranker in rankers.items()
+            ]
+            try:
+                tables = [
+                    job.result().assign(method=name)
+                    for name, job in progress.track(jobs, "Folds and methods")
+                ]
+            finally:
+                pool.shutdown(cancel_futures=True)
+        return pd.concat(tables, ignore_index=True)
+
+
+def score_fold(ranker: Ranker, train: Training, test: list[Contest]) -> pd.DataFrame:
+    """Fit a fresh copy of `ranker` and judge it on every test product."""
+    fitted = copy(ranker).fit(train)
+    table = pd.DataFrame([contest.judge(fitted) for contest in test], columns=[*METRICS, "pairs"])
+    return table.assign(product=[contest.product for contest in test])

@@ -1,0 +1,99 @@
+"""Section 5.2: the margin-based embedding ranking model."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from numba import njit
+
+from earlyrev.reviewers.pairs import Pairs
+from earlyrev.reviewers.rankers.base import Launch, Training
+from earlyrev.reviewers.rankers.descent import Descent
+
+
+@dataclass
+class MERM(Descent):
+    r"""Eq. 1: :math:`S(p, u) = v_p^\top v_u`, with :math:`v_p` frozen from labelled doc2vec.
+
+    Algorithm 1 learns :math:`v_u` by SGD on Eq. 2, starting from uniform draws scaled to
+    `start_length` (1 in the paper). `dimensions` is :math:`2L`.
+    """
+
+    dimensions: int = 200
+    margin: float = 0.1
+    rate: float = 0.001
+    start_length: float = 1.0
+    max_epochs: int = 60
+    patience: ClassVar = 5
+    grid: ClassVar = {"rate": (0.0001, 0.001, 0.01), "start_length": (0.001, 0.1, 1.0)}
+
+    def fit(self, train: Training) -> Self:
+        self.encode = train.titles.encoder(self.dimensions)
+        described = train.log.reviewed_products()[["title", "category"]]
+        self.v_p = np.array([self.encode(*row) for row in described.to_numpy()])
+        return super().fit(train)
+
+    def start(self, train: Training, players: np.ndarray, rng: np.random.Generator) -> None:
+        drawn = rng.random((len(players), self.dimensions), np.float32) - 0.5
+        self.v_u = np.zeros((len(train.log.users), self.dimensions), np.float32)
+        self.v_u[players] = drawn * self.start_length / np.linalg.norm(drawn, axis=1, keepdims=True)
+
+    def epoch(self, train: Training, products: np.ndarray, rate: float) -> tuple[float, float]:
+        vector_rows = np.searchsorted(train.products, products)
+        return sgd_epoch(self.v_u, self.v_p, vector_rows, products, train.pairs, self.margin, rate)
+
+    def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
+        return self.v_u[users] @ self.encode(launch.title, launch.category)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def sgd_epoch(
+    v_u: np.ndarray,
+    v_p: np.ndarray,
+    vector_rows: np.ndarray,
+    products: np.ndarray,
+    pairs: Pairs,
+    margin: float,
+    rate: float,
+) -> tuple[float, float]:
+    r"""Algorithm 1, lines 5 to 8, on Eq. 2: :math:`\sum [m + S(p, u') - S(p, u)]_+`.
+
+    Every update of one product's pairs adds a multiple of the same :math:`v_p`, which moves a
+    score by :math:`\lambda |v_p|^2`. So the reviewers are scored once, the pairs update those
+    numbers, and each vector is written once: the result of pair-by-pair SGD at a fraction of its
+    cost. Product ``products[i]`` has the vector ``v_p[vector_rows[i]]``.
+    """
+    loss, correct = 0.0, 0.0
+    largest = np.diff(pairs.rows).max()
+    before, score = np.empty(largest), np.empty(largest)
+    for visit, product in enumerate(products):
+        vector, first = v_p[vector_rows[visit]], pairs.rows[product]
+        users = pairs.user[first : pairs.rows[product + 1]]
+        for i, user in enumerate(users):
+            before[i] = score[i] = _dot(v_u[user], vector)
+        length = _dot(vector, vector)
+        for pair in range(pairs.offsets[product], pairs.offsets[product + 1]):
+            winner, loser = (
+                np.uint32(pairs.winner[pair] - first),
+                np.uint32(pairs.loser[pair] - first),
+            )
+            lead = score[winner] - score[loser]
+            loss += max(margin - lead, 0.0)
+            correct += (lead > 0) + 0.5 * (lead == 0)
+            step = rate * length * (lead < margin)
+            score[winner] += step
+            score[loser] -= step
+        for i, user in enumerate(users):
+            if score[i] != before[i]:
+                multiple = np.float32((score[i] - before[i]) / length)
+                for d in range(len(vector)):
+                    v_u[user, d] += multiple * vector[d]
+    return loss, correct
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _dot(a: np.ndarray, b: np.ndarray) -> np.float32:
+    total = np.float32(0)
+    for d in range(len(a)):
+        total += a[d] * b[d]
+    return total

@@ -1,0 +1,136 @@
+"""The paper's protocol, and what every registered ranker must do under it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import ttest_rel
+
+from earlyrev import Effects, NotEnoughData, ReviewLog, simulate
+from earlyrev.reviewers.protocol import METRICS
+from earlyrev.reviewers.rankers import BASELINES, RANKERS
+from earlyrev.reviewers.rankers.merm import MERM
+from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+from earlyrev.reviewers.tuning import Tuned
+
+BLIND_TO_ORDER = {"random", "seen", "nr"}
+
+
+def study_of(**effects):
+    log = simulate(9000, users=360, products=450, effects=Effects.only(**effects), text=False)
+    return ReviewerStudy(log, ReviewerSettings(spam_share=0, complete_only=False))
+
+
+@pytest.fixture(scope="module")
+def ordered():
+    return study_of(eagerness=2)
+
+
+@pytest.fixture(scope="module")
+def empty():
+    return study_of()
+
+
+@pytest.mark.parametrize("name", sorted(RANKERS.keys() - BLIND_TO_ORDER))
+def test_every_ranker_recovers_a_planted_order(ordered, name):
+    assert ordered.comparison.mean(name, "RCCP").value > 0.68
+
+
+@pytest.mark.parametrize("name", RANKERS)
+def test_every_ranker_is_at_chance_when_there_is_nothing_to_find(empty, name):
+    assert empty.comparison.mean(name, "RCCP").value == pytest.approx(0.5, abs=0.02)
+    assert abs(empty.comparison.difference(name, "random", "OR@10").value) < 0.025
+
+
+def test_only_merm_recovers_a_taste_by_category():
+    # One number can still learn each user's mean taste, but not how it turns with the category.
+    scores = study_of(taste=2).comparison
+    assert scores.mean("merm", "RCCP").value > 0.72
+    assert max(scores.mean(name, "RCCP").value for name in BASELINES) < 0.62
+
+
+def test_nr_finds_who_reviews_at_all():
+    study = study_of(activity=1)
+    assert (
+        study.compare({"nr": RANKERS["nr"](), "random": RANKERS["random"]()})
+        .difference("nr", "random", "OR@10")
+        .value
+        > 0.1
+    )
+
+
+def test_candidates_are_the_reviewers_and_five_times_as_many_from_the_category():
+    study = ReviewerStudy(simulate(8000, users=600, products=500, text=False))
+    cleaned = study.cleaned.reviews.join(study.log.products["category"], on="product")
+    active = set(np.flatnonzero(study.cleaned.count("user") >= 10))
+    for product, contest in list(study.folds.contests.items())[:30]:
+        own = set(cleaned.loc[cleaned["product"] == product, "user"]) & active
+        pool = set(cleaned.loc[cleaned["category"] == contest.launch.category, "user"]) & active
+        assert set(contest.candidates[contest.reviewers]) == own
+        assert set(contest.candidates) <= pool
+        assert len(set(contest.candidates)) == min(6 * len(own), len(pool))
+
+
+def test_folds_part_the_products_and_hide_the_test_ones(ordered):
+    tested = []
+    for train, test in ordered.folds.splits():
+        products = [contest.product for contest in test]
+        assert not np.isin(
+            products, np.append(train.log["product"], train.history["product"])
+        ).any()
+        tested += products
+    assert sorted(tested) == list(ordered.evaluated.products)
+    half, _ = next(ordered.folds.splits(0.5))
+    assert len(half.products) == pytest.approx(0.4 * len(tested), abs=2)
+
+
+def test_the_evaluation_filter_leaves_stages_as_they_were():
+    study = ReviewerStudy(simulate(6000, text=False))
+    both = study.evaluated.log.reviews.merge(study.staged.reviews, on=["user", "product"])
+    assert len(both) == len(study.evaluated.log) < len(study.staged)
+    assert (both["stage_x"] == both["stage_y"]).all()
+
+
+def test_rccp_pools_pairs_and_the_paired_test_agrees_with_scipy(ordered):
+    scores = ordered.comparison
+    rccp, pairs = (scores.wide[column, "ts"] for column in ("RCCP", "pairs"))
+    assert scores.mean("ts", "RCCP").value == pytest.approx((rccp * pairs).sum() / pairs.sum())
+    gain = scores.difference("ts", "nr", "OR@5")
+    expected = ttest_rel(scores.wide["OR@5", "ts"], scores.wide["OR@5", "nr"]).statistic
+    assert gain.value / gain.error == pytest.approx(expected, rel=0.08)
+
+
+def test_tuning_drops_a_useless_setting(ordered, monkeypatch):
+    monkeypatch.setattr(MERM, "grid", {"rate": (1e-9, 0.001)})
+    assert Tuned(MERM()).fit(ordered.evaluated).best.rate == 0.001
+
+
+def test_shuffled_rows_and_the_number_of_threads_change_nothing(monkeypatch):
+    log = simulate(2500, users=120, products=100, text=False)
+    shuffled = ReviewLog.from_frame(
+        log.to_frame().sample(frac=1, random_state=0), log.products.sample(frac=1, random_state=0)
+    )
+    first, second = ReviewerStudy(log), ReviewerStudy(shuffled)
+    assert set(first.scores["metric"]) == set(METRICS)
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    for table in set(first.TABLES) - {"length_quantiles", "training_sweep", "dimension_sweep"}:
+        pd.testing.assert_frame_equal(
+            getattr(first, table), getattr(second, table), check_exact=True
+        )
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"min_reviews": 10_000}, "at least 10000 reviews.*--min-reviews"),
+        ({"min_evaluated": 10_000}, "evaluated.*--min-evaluated"),
+    ],
+)
+def test_a_step_that_empties_the_log_is_named_with_its_option(ordered, settings, words):
+    with pytest.raises(NotEnoughData, match=words):
+        _ = ReviewerStudy(ordered.log, ReviewerSettings(**settings)).scores
+
+
+def test_a_log_with_no_complete_lifetime_says_so(tiny_log):
+    log = tiny_log([(u, f"p{p}", 10 * u) for u in range(6) for p in range(6)])
+    with pytest.raises(NotEnoughData, match=r"complete lifetimes.*--all-lifetimes"):
+        _ = ReviewerStudy(log).scores

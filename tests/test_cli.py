@@ -1,0 +1,85 @@
+"""The commands, run as a user runs them."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from earlyrev.cli import main
+from earlyrev.cli.output import print_table
+from earlyrev.logs.simulator import Marketplace
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    Marketplace(4000, users=200, products=150, weeks=60, text=False).write(folder)
+    return folder
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def invoke(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["earlyrev", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        printed = capsys.readouterr()
+        assert stop.value.code == status, printed.err
+        return printed.err if status else printed.out
+
+    return invoke
+
+
+def test_help_imports_no_heavy_library():
+    code = "import sys, earlyrev.cli; print({'pandas', 'numpy', 'duckdb'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_simulate_writes_what_inspect_reads_and_overwrites_nothing(run, tmp_path):
+    run("simulate", "--reviews", 1234, "--out", tmp_path)
+    facts = json.loads(run("inspect", tmp_path, "--output", "json"))
+    assert facts["reviews"] == facts["steps"][0]["reviews"] == 1234
+    assert "without spammers" in run("inspect", tmp_path)
+    assert "exists" in run("simulate", "--out", tmp_path, status=1)
+
+
+@pytest.mark.parametrize(
+    ("task", "models", "metric"),
+    [("reviewers", ["ner", "merm"], "OR@5"), ("ranks", ["ar", "affrank"], "NDCG@10")],
+)
+def test_evaluate_gives_the_same_scores_in_every_form(run, shop, task, models, metric):
+    command = ["evaluate", task, shop, "--model", models[0], "--model", models[1].upper()]
+    rows = json.loads(run(*command, "--output", "json"))
+    assert [row["method"] for row in rows if row["metric"] == metric] == models
+    assert all(row["low"] < row["value"] < row["high"] for row in rows)
+    from_csv = csv.DictReader(io.StringIO(run(*command, "--output", "csv")))
+    assert [float(row["value"]) for row in from_csv] == [row["value"] for row in rows]
+    assert f"{rows[0]['value']:.3f} [{rows[0]['low']:.3f}" in run(*command)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["reviewers", "--min-evaluated", 900], "--min-evaluated"),
+        (["reviewers", "--model", "oracle"], "merm"),
+        (["ranks", "--slot-days", 91], "--slot-days"),
+        (["ranks", "--model", "oracle"], "affrank"),
+    ],
+)
+def test_a_refusal_names_the_fix(run, shop, arguments, words):
+    assert words in run("evaluate", arguments[0], shop, *arguments[1:], status=1)
+
+
+def test_text_stays_text_in_a_terminal_a_spreadsheet_and_json(capsys):
+    titles = ["=1+1", "\x1b[2Jgone", "-7x"]
+    shown = {}
+    for output in ("table", "csv", "json"):
+        print_table(pd.DataFrame({"title": titles, "move": [-1, 0, 2]}), output)
+        shown[output] = capsys.readouterr().out
+    assert "\x1b" not in shown["table"]
+    assert "'=1+1,-1\n" in shown["csv"]
+    assert [row["title"] for row in json.loads(shown["json"])] == titles
