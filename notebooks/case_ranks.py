@@ -224,7 +224,7 @@ with page.section():
     page.table(
         pairs[["value", "low", "high"]]
         .set_index(claims.rename("the paper's claim"))
-        .assign(here=[verdict(row) for row in pairs.itertuples()]),
+        .assign(here=[verdict(row).removeprefix("is ") for row in pairs.itertuples()]),
         data=log,
         caption="Paired differences in NDCG@10, with 95% intervals.",
     )

@@ -154,8 +154,8 @@ page.table(
 )
 champion = leading.index[0]
 page.say(f"""The last slot's leader, {page.plain(panel.titles(leading.index)[0])}, is put in place
-{(scores > scores[champion]).sum() + 1}. The week before, its rank was
-{inputs["rank", 2][champion]:g}, and the model remembers.""")
+{(scores > scores[champion]).sum() + 1}. For the week before, the model was given a rank of
+{inputs["rank", 2][champion]:g}.""")
 
 # %% [markdown]
 # Is it any good? That takes weeks whose outcome we know, and {doc}`li_4_backtest` has them.
