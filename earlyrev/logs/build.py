@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from earlyrev.logs.text import Bags
 
 TEXT_BATCH = 16_384
+VOTES: tuple[str, ...] = ("helpful_yes", "helpful_total")
 TEXT_COLUMNS = ("length", "text_hash", "text_similarity")
 
 
@@ -74,12 +74,16 @@ def build_log(
             SELECT {key}, (row_number() OVER (ORDER BY {key}) - 1)::INTEGER AS code
             FROM (SELECT DISTINCT {key} FROM kept) ORDER BY code""")
     reviews = _sorted_reviews(db, measures, screening.size)
+    catalogue = products.from_reviews(db, table, found)
+    users = pd.Index(db.frame("SELECT user FROM users")["user"]).rename(None)
+    if not table.columnar:
+        db.run("DROP TABLE raw")  # The similarities need the memory.
     if bags:
         reviews["text_similarity"] = bags.similarity(reviews, reviews.pop("bag").to_numpy())
     return ReviewLog(
         reviews.rename(columns={f"extra_{i}": role for i, role in enumerate(extra)}),
-        products.from_reviews(db, table, found),
-        pd.Index(db.frame("SELECT user FROM users")["user"]).rename(None),
+        catalogue,
+        users,
         screening.window,
         screening.rating_scale,
         name,
@@ -122,10 +126,10 @@ def _load(db: Database, table: Table, roles: dict[str, str]) -> Bags | None:
 
 
 def _parse(db: Database, table: Table, date_format: str | None) -> list[str]:
-    """Make the view `parsed` from `raw`, and return its columns that go into the log as they are."""
+    """Make the view `parsed` from `raw`. Returns its columns that go into the log."""
     kinds = db.types("raw")
     votes = _votes(db, kinds)
-    measures = {
+    measures: dict[str, str] = {
         "day": dates.day(db, table.name, kinds["time"], date_format),
         "rating": values.rating("rating", kinds["rating"]),
         **votes,
@@ -134,10 +138,10 @@ def _parse(db: Database, table: Table, date_format: str | None) -> list[str]:
     }
     texts = ("user", "product", "title", "heading", "category")
     empty = " AND ".join(f"{role} IS NULL" for role in layouts.REQUIRED)
-    others = {
+    others: dict[str, str] = {
+        **{c: "0" for c in VOTES if c not in votes},
         **{c: values.text(c, kinds[c]) for c in texts if c in kinds},
         "broken": f"broken OR ({empty})",
-        "votes_read": " AND ".join(["true", *(f"({sql}) IS NOT NULL" for sql in votes.values())]),
         "written": f"[{', '.join(f'{role}::VARCHAR' for role in layouts.REQUIRED)}]",
     }
     select = ", ".join(f"{sql} AS {column}" for column, sql in (measures | others).items())
@@ -148,7 +152,7 @@ def _parse(db: Database, table: Table, date_format: str | None) -> list[str]:
 def _votes(db: Database, kinds: dict[str, str]) -> dict[str, str]:
     if "helpful_yes" not in kinds:
         return {}
-    written = {c: (c, kinds[c]) for c in ("helpful_yes", "helpful_total") if c in kinds}
+    written = {c: (c, kinds[c]) for c in VOTES if c in kinds}
     if not values.is_number(kinds["helpful_yes"]):
         column = "helpful_yes::VARCHAR"
         written["helpful_yes"] = values.vote_part(column, 1), "VARCHAR"

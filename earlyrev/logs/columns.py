@@ -78,16 +78,15 @@ PRODUCTS = Wanted(layouts.PRODUCT_COLUMNS, ("product",))
 
 def review_columns(columns: Columns = None) -> Wanted:
     """What to look for in a reviews file, given the --columns option."""
-    if isinstance(columns, str):
-        columns = columns.split(",")
-    if columns and not isinstance(columns, Mapping):
-        pairs = [[part.strip() for part in entry.split("=", 1)] for entry in columns]
+    if not isinstance(columns, Mapping):
+        entries = columns.split(",") if isinstance(columns, str) else columns or ()
+        pairs = [[part.strip() for part in entry.split("=", 1)] for entry in entries]
         if len({len(pair) for pair in pairs}) > 1:
             raise EarlyrevError("--columns takes names in order or role=header pairs, not both.")
-        if len(pairs[0]) == 1:
+        if pairs and len(pairs[0]) == 1:
             return _positional(tuple(name for (name,) in pairs))
         columns = dict(pairs)
-    chosen = {role.lower(): header for role, header in dict(columns or {}).items()}
+    chosen = {role.lower(): header for role, header in columns.items()}
     return Wanted(layouts.REVIEW_COLUMNS, layouts.REQUIRED, chosen=chosen)
 
 

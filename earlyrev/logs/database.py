@@ -13,6 +13,8 @@ import duckdb
 import pandas as pd
 import pyarrow as pa
 
+from earlyrev.errors import EarlyrevError
+
 MEMORY_LIMIT = "4GB"
 
 
@@ -81,6 +83,8 @@ class Database:
 
     def register(self, name: str, frame: pd.DataFrame) -> Table:
         """A DataFrame as a table. Columns of mixed objects, such as 7 and "007", become text."""
+        if frame.columns.has_duplicates:
+            raise EarlyrevError(f"In {name}, two columns have the same name. Rename one.")
         mixed = {c: "str" for c, kind in frame.dtypes.items() if kind == "object"}
         view = f"frame_{next(self._serial)}"
         rows = pa.Table.from_pandas(frame.astype(mixed), preserve_index=False)

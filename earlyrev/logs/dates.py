@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 import duckdb
 
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs import values
 from earlyrev.logs.database import Database, literal
-from earlyrev.logs.log import to_day
-
-# 1970-01-01 and 9999-12-31 are what programs write when they have no date.
-FIRST_DAY, LAST_DAY = to_day("1970-01-02"), to_day("2099-12-31")
 
 _TWO_WAYS = r"^(\d{1,2})([./-]) ?(\d{1,2})[./-] ?(\d{4}|\d\d)\b"
 _WRITTEN = [
@@ -21,7 +19,7 @@ _WRITTEN = [
 
 
 def day(db: Database, source: str, kind: str, date_format: str | None) -> str:
-    """The day of the column `time` in the table `raw`, or NULL if it is not a plausible date."""
+    """The day of the column `time` in the table `raw`, or NULL if it is not a date."""
     value = values.text("time", kind)
     if kind.startswith(("DATE", "TIMESTAMP")):
         when = "try_cast(time AS DATE)"
@@ -33,14 +31,16 @@ def day(db: Database, source: str, kind: str, date_format: str | None) -> str:
             raise EarlyrevError(
                 f"--date-format {date_format!r} is not a format such as %d/%m/%Y."
             ) from error
+        if re.match(r"%(d.%m|m.%d).%[yY]", date_format):
+            # The format settles the order, whether or not it mentions the time of day.
+            when = f"coalesce({_from_text(value, date_format[1] == 'd')}, {when})"
     elif values.is_number(kind):
         when = _from_number("time::DOUBLE")
     else:
         number = "try_cast(time::VARCHAR AS DOUBLE)"
         when = f"""CASE WHEN {number} IS NOT NULL THEN {_from_number(number)}
             ELSE {_from_text(value, _day_comes_first(db, source, value))} END"""
-    days = f"({when}) - DATE '1970-01-01'"
-    return f"nullif(nullif(least(greatest({days}, {FIRST_DAY - 1}), {LAST_DAY + 1}), {FIRST_DAY - 1}), {LAST_DAY + 1})::INTEGER"
+    return f"try_cast(({when}) - DATE '1970-01-01' AS INTEGER)"
 
 
 def _from_number(number: str) -> str:

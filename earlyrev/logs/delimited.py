@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatch
 from itertools import islice
@@ -39,7 +40,7 @@ def delimited_table(db: Database, path: Path, wanted: Wanted, name: str | None =
             f"--columns names {len(wanted.positions)} columns, but the first line of {name} "
             f"has {len(header.names)}."
         )
-    copy = _copy(db, path, header)
+    copy = _copy(db, path, header, name)
     columns = [f"c{i}" for i in range(len(header.names) + SPARE_COLUMNS)]
     quote = literal('"' if header.quoted else "")
     rows = f"""read_csv({sql_path(copy)}, auto_detect = false, header = false,
@@ -115,12 +116,13 @@ def _is_quoted(header: Header, rows: list[str]) -> bool:
     return not (lone_quote or {plain(name) for name in header.names} >= layouts.UNQUOTED_COLUMNS)
 
 
-def _copy(db: Database, path: Path, header: Header) -> Path:
+def _copy(db: Database, path: Path, header: Header, name: str) -> Path:
     """The data with one kind of line end. Lines above it stay, blank, to keep the numbering."""
 
     def copy(encoding: str) -> Path:
         numbered = enumerate(lines(path, encoding))
-        return spool(db, (line if at >= header.lines else "\n" for at, line in numbered))
+        data = (line if at >= header.lines else "\n" for at, line in numbered)
+        return spool(db, (row for _, row in _rows(data, header, name)))
 
     for encoding in header.encodings[:-1]:
         with suppress(UnicodeDecodeError):
@@ -128,15 +130,36 @@ def _copy(db: Database, path: Path, header: Header) -> Path:
     return copy(header.encodings[-1])
 
 
+def _rows(text: Iterable[str], header: Header, name: str) -> Iterator[tuple[int, str]]:
+    """Each row with the number of its first line, joining the lines of a quoted field.
+
+    DuckDB would let a quote that is never closed swallow the rest of the file.
+    """
+    opening = f'(^|{re.escape(header.delimiter)}) ?"'
+    closed, opened = re.compile(f'{opening}(?:[^"]++|"")*+"'), re.compile(opening)
+    parts: list[str] = []
+    size = 0
+    for number, line in enumerate(text, 1):
+        if not parts and not (header.quoted and '"' in line):
+            yield number, line
+            continue
+        still_open = opened.search(closed.sub(r"\1_", '"' + line if parts else line))
+        parts.append(line)
+        size += len(line)
+        if not still_open:
+            yield number + 1 - len(parts), "".join(parts)
+            parts, size = [], 0
+        elif size > MAX_LINE:
+            break
+    if parts:
+        line_number = number + 1 - len(parts)
+        raise EarlyrevError(f"A quote on line {line_number} of {name} is never closed. Remove it.")
+
+
 def _line_of(copy: Path, header: Header, row: int) -> int:
-    start, inside_quotes = 0, False
-    for number, line in enumerate(lines(copy), 1):
-        if not inside_quotes and line.strip(f'{header.delimiter} "\n'):
-            start, row = number, row - 1
-            if row < 0:
-                break
-        inside_quotes ^= header.quoted and line.count('"') % 2 == 1
-    return start
+    rows = _rows(lines(copy), header, copy.name)
+    filled = (number for number, text in rows if text.strip(f'{header.delimiter} "\n'))
+    return next(islice(filled, row, None))
 
 
 def _with_first_genre(table: Table) -> Table:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import lzma
+import re
 import shutil
 import tarfile
 import zipfile
@@ -23,8 +24,10 @@ from earlyrev.logs.columns import Wanted
 from earlyrev.logs.database import Database, Table
 from earlyrev.logs.delimited import delimited_table, find_header
 from earlyrev.logs.jsonlines import json_table
-from earlyrev.logs.lines import sql_path
+from earlyrev.logs.lines import MAX_LINE, sql_path
 
+# An object, perhaps in an array or below a comment or a code fence.
+_JSON = re.compile(rb"(\xef\xbb\xbf)?((//|#|```).*\n)*[\s\[]*\{")
 _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
 
@@ -39,6 +42,11 @@ def reading(path: Path) -> Iterator[None]:
             "or .xlsx)."
         ) from error
     except (*_DAMAGE, duckdb.InvalidInputException, duckdb.IOException, csv.Error) as error:
+        if "maximum_object_size" in str(error):
+            raise EarlyrevError(
+                f"A record in {path} is longer than the limit of {MAX_LINE >> 20} MB. "
+                "Write one review or product a line."
+            ) from error
         # DuckDB ends on advice about its own options, which the user cannot set.
         lines = str(error).split("Possible")[0].split("Try ")[0].strip().splitlines()
         cause = " ".join(ascii(line[:200])[1:-1] for line in lines[:3])
@@ -62,7 +70,7 @@ def open_table(
         return _matlab(db, path)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise EarlyrevError(f"{path} is an .xls or locked workbook. Save it as .xlsx or CSV.")
-    if start.lstrip(b"\xef\xbb\xbf \t\r\n[").startswith(b"{"):
+    if _JSON.match(start):
         return json_table(db, path, products)
     return delimited_table(db, path, wanted)
 

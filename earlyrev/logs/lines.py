@@ -11,7 +11,7 @@ from earlyrev.errors import EarlyrevError
 from earlyrev.logs.archives import open_bytes
 from earlyrev.logs.database import Database, literal
 
-MAX_LINE = 8 << 20
+MAX_LINE = 16 << 20
 
 
 def sql_path(path: Path) -> str:

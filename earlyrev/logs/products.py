@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -59,7 +60,7 @@ def describe(db: Database, log: ReviewLog, table: Table, must_match: bool = True
 def from_reviews(db: Database, table: Table, found: dict[str, int]) -> pd.DataFrame:
     """Each reviewed product with the title and category that its reviews give most often."""
     kinds = db.types("kept")
-    sources = {role: role for role in ("title", "category") if role in kinds}
+    sources: dict[str, str] = {role: role for role in ("title", "category") if role in kinds}
     if "heading" in kinds and _names_the_product(db):
         sources["title"] = "heading"
     joins = "".join(
@@ -91,7 +92,7 @@ def _tidy(frame: pd.DataFrame, table: Table, found: dict[str, int]) -> pd.DataFr
     frame = frame.reindex(columns=list(layouts.PRODUCT_COLUMNS), fill_value="")
     frame = frame.astype("str").fillna("")
     names = [plain(header) for header in table.headers]
-    split = _path
+    split: Callable[[str], list[str]] = _path
     if "businessid" in names:
         split = _yelp_root
     elif "category" in found and names[found["category"]].startswith("genre"):
@@ -121,15 +122,22 @@ def _useful_level(written: pd.Series, split: Callable[[str], list[str]]) -> pd.S
 
 
 def _path(written: str, separator: str = " > ") -> list[str]:
-    """The levels in "A > B", in a list, or in the first of a list of lists."""
+    """The levels in "A > B", in a list, or in the most typical of a list of lists."""
     if written.startswith("["):
         for parse in (json.loads, parse_literal):
             with suppress(ValueError, RecursionError):
                 path = parse(written)
                 if isinstance(path, list):
-                    levels = path[0] if path and isinstance(path[0], list) else path
-                    return [str(level).strip() for level in levels if level]
+                    return [str(level).strip() for level in _typical(path) if level]
     return [level.strip() for level in written.split(separator)]
+
+
+def _typical(paths: list) -> list:
+    """Amazon lists a product's paths alphabetically, so the first alone would favour "Blues"."""
+    if not paths or not all(isinstance(path, list) for path in paths):
+        return paths
+    shared = Counter(str(path[:2]) for path in paths)
+    return max(paths, key=lambda path: (path[:1] == paths[0][:1], shared[str(path[:2])]))
 
 
 def _first_genre(written: str) -> list[str]:

@@ -27,7 +27,8 @@ _CHECK = "Check the file, and which column is which (--columns)."
 FAULTS = {
     "malformed row": ("broken", "Check the row's quotes, brackets and separators."),
     "unreadable time": (
-        "day IS NULL",
+        # 1970-01-01 and 9999-12-31 are what programs write when they have no date.
+        f"day IS NULL OR day NOT BETWEEN 1 AND {to_day('2099-12-31')}",
         "Times must be dates or Unix times, not bin numbers. Give another form of date with "
         "--date-format, or another column with --columns.",
     ),
@@ -38,7 +39,7 @@ FAULTS = {
         _SPREADSHEET,
     ),
     "unreadable votes": (
-        "NOT votes_read",
+        "helpful_yes IS NULL OR helpful_total IS NULL",
         "Name the column of helpful votes, or leave it out with --columns helpful_yes=",
     ),
     NO_USER: (
@@ -106,19 +107,13 @@ def screen(db: Database, table: Table, scale: tuple[float, float] | None, period
 
     within = f"rating BETWEEN {low}::FLOAT AND {high}::FLOAT"
     faults = {fault: n for fault, n in set_aside.items() if fault != NO_USER}
-    if (
-        sum(faults.values()) > FEW_ROWS + FEW_SHARE * total
-        or set_aside
-        and kept.empty
-        and period == "true"
-    ):
+    if sum(faults.values()) > FEW_ROWS + FEW_SHARE * total or sum(set_aside.values()) == total:
         fault = max(faults or set_aside, key=set_aside.__getitem__)
-        test = f"fault IS NULL AND NOT {within}" if fault == OFF_SCALE else f"fault = '{fault}'"
-        advice = (
-            FAULTS[fault][1]
-            if fault in FAULTS
-            else f"If the scale is not {low:g}-{high:g}, give it with --rating-scale."
-        )
+        if fault == OFF_SCALE:
+            test = f"fault IS NULL AND NOT {within}"
+            advice = f"If the scale is not {low:g}-{high:g}, give it with --rating-scale."
+        else:
+            test, advice = f"fault = '{fault}'", FAULTS[fault][1]
         raise EarlyrevError(
             f"{set_aside[fault]:,} of the {total:,} rows in {table.name} cannot be used: {fault}. "
             f"The first is {_first(db, table, f'{test} AND coalesce({period}, true)')}. {advice}"

@@ -30,7 +30,7 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 def normalised(column: str) -> str:
     """SQL that leaves only what a tokeniser of bytes can handle. Plain ASCII passes as it is."""
     text = f"{column}::VARCHAR"
-    noise = r"<br\s*/?>|&#?\w+;|[^\x00-\x7f\pL\pN\pM]"
+    noise = r"</?[a-z][^<>]{0,200}>|&#?\w+;|[^\x00-\x7f\pL\pN\pM]"
     lower = f"replace(replace(lower(nfc_normalize({text})), '\u2019', ''''), '&#39;', '''')"
     return f"""CASE WHEN strlen({text}) > length({text}) OR contains({text}, '&')
         OR contains({text}, '<') THEN regexp_replace({lower}, '{noise}', ' ', 'g')

@@ -46,15 +46,15 @@ def votes(column: str, kind: str) -> str:
     value = text(column, "VARCHAR")
     mark = "[,. \xa0\u202f'']"
     digits = f"regexp_replace(regexp_replace({value}, '[.,]0{{1,2}}$', ''), '{mark}', '', 'g')"
-    number = f"""CASE
+    return f"""CASE
         WHEN {column} IS NULL THEN 0
         WHEN strlen({column}::VARCHAR) < 4 AND try_cast({column} AS INTEGER) >= 0
             THEN try_cast({column} AS INTEGER)
-        WHEN coalesce(lower({value}), '') IN {_MISSING} OR regexp_full_match({value}, '-\\d+') THEN 0
+        WHEN coalesce(lower({value}), '') IN {_MISSING} THEN 0
+        WHEN regexp_full_match({value}, '-\\d+') THEN 0
         WHEN regexp_full_match({value}, '[1-9]\\d{{0,2}}({mark}\\d{{3}})+([.,]0{{1,2}})?')
             THEN try_cast({digits} AS INTEGER)
         ELSE try_cast(replace({value}, ',', '.') AS INTEGER) END"""
-    return number
 
 
 def vote_part(column: str, position: int) -> str:
