@@ -57,9 +57,8 @@ def resample(
             return Estimate(value, np.nan)
         rng = np.random.default_rng(seed)
         if block > 1:
-            rows = sum(np.roll(rows, -shift, axis=0) for shift in range(block)) * (
-                len(rows) / (units * block)
-            )
+            runs = np.sum([np.roll(rows, -shift, axis=0) for shift in range(block)], axis=0)
+            rows = runs * len(rows) / (units * block)
         elif len(rows) > MAX_CLUSTERS:
             # Random groups of independent clusters are independent clusters too.
             group = rng.permutation(len(rows)) % MAX_CLUSTERS

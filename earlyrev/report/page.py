@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from earlyrev.errors import NotEnoughData
 from earlyrev.logs.log import ReviewLog
-from earlyrev.report.plots.style import use_style
+from earlyrev.report.plots.style import method_style, use_style
 
 BY_HAND = "A made-up example, run live"
 RECORDED = "Real logs, recorded results"
@@ -53,6 +53,8 @@ def section() -> Iterator[None]:
 def table(frame: pd.DataFrame, *, data: Source, caption: str, digits: int = 3) -> None:
     """Show every row of a table, rounded, under a caption that names its data."""
     shown = frame.reset_index(drop=not any(frame.index.names))
+    if "method" in shown:
+        shown["method"] = [method_style(name)[0] for name in shown["method"]]
     rows = [
         [plain(name) for name in shown],
         ["--:" if pd.api.types.is_numeric_dtype(kind) else ":--" for kind in shown.dtypes],
@@ -93,7 +95,7 @@ def figure(
             legend.values(),
             legend,
             loc="outside lower center",
-            ncols=min(len(legend), 5),
+            ncols=len(legend) if len(legend) < 7 else 5,
             frameon=False,
         )
     png = BytesIO()

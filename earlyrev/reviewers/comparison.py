@@ -8,10 +8,14 @@ from earlyrev import stats
 
 
 class Comparison:
-    """Scores of several methods on the same products: one row for each method and product."""
+    """Scores of several methods on the same products: one row for each method and product.
+
+    Beside the `metrics`, "mean" is their mean on each product.
+    """
 
     def __init__(self, scores: pd.DataFrame, metrics: Sequence[str], seed: int = 0) -> None:
         self.methods, self.metrics, self.seed = list(scores["method"].unique()), metrics, seed
+        scores = scores.assign(mean=scores[list(metrics)].mean(axis=1))
         self.wide = scores.pivot(index="product", columns="method")
 
     def mean(self, method: str, metric: str) -> stats.Estimate:

@@ -73,7 +73,7 @@ def contests(data: Training) -> dict[int, Contest]:
         candidates = np.sort(np.append(user[own], negatives))
         found[product] = Contest(
             product,
-            Launch(*text, int(launch_day)),
+            Launch(text[0], text[1], int(launch_day)),
             candidates,
             np.searchsorted(candidates, user[own]),
             np.array(day[own]),

@@ -22,6 +22,7 @@ from earlyrev.reviewers.rankers.merm import MERM
 from earlyrev.reviewers.spam import SPAM_SHARE, drop_spammers
 from earlyrev.reviewers.stages import label_stages
 from earlyrev.reviewers.tuning import Tuned
+from earlyrev.stats import Estimate
 
 SHARES = (0.2, 0.4, 0.6, 0.8, 1.0)
 DIMENSIONS = (50, 100, 200, 300, 400)
@@ -161,12 +162,16 @@ class ReviewerStudy:
         return characteristics.stage_means(self.staged, self.settings.seed)
 
     @cached_property
-    def early_gaps(self) -> pd.DataFrame:
+    def gaps(self) -> dict[tuple[str, str], Estimate]:
         """Early minus later reviews: overall, within a product and within a month."""
-        gaps = characteristics.early_gaps(self.staged, self.settings.seed)
+        return characteristics.early_gaps(self.staged, self.settings.seed)
+
+    @cached_property
+    def early_gaps(self) -> pd.DataFrame:
+        """`gaps` as a table."""
         return pd.DataFrame(
             {"measure": measure, "comparison": comparison, **gap.row()}
-            for (measure, comparison), gap in gaps.items()
+            for (measure, comparison), gap in self.gaps.items()
         )
 
     @cached_property

@@ -10,7 +10,7 @@ def points(ax: Axes, at: Any, table: pd.DataFrame, *, across: bool = False, **st
     """Each row's `value`, with a bar from `low` to `high`; drawn sideways if `across`."""
     value = table["value"]
     bars = [(value - table["low"]).clip(lower=0), (table["high"] - value).clip(lower=0)]
-    style = {"linestyle": "none", "capsize": 2, "elinewidth": 1} | style
+    style = {"linestyle": "none", "capsize": 2, "elinewidth": 1, **style}
     if across:
         ax.errorbar(value, at, xerr=bars, **style)
     else:

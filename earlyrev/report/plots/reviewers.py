@@ -64,7 +64,7 @@ def category_bins(ax: Axes, table: pd.DataFrame) -> None:
     shares = shares.sort_values(shares.columns[0], ascending=False)
     left, places = np.zeros(len(shares)), np.arange(len(shares))
     for name, colour in zip(shares, (SKY, BLUE, BLACK), strict=True):
-        ax.barh(places, shares[name], left=left, color=colour, label=f"{name} early reviews")
+        ax.barh(places, shares[name], left=left, color=colour, label=f"early reviews: {name}")
         left += shares[name].to_numpy()
     ax.set_yticks(places, [f"{name:.22}" for name in shares.index])
     ax.xaxis.set_major_formatter(PercentFormatter(1))

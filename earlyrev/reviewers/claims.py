@@ -1,0 +1,179 @@
+"""Bai et al.'s empirical claims, each as estimates that should be above zero."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from earlyrev import stats, tails
+from earlyrev.claims import Claim
+from earlyrev.errors import NotEnoughData
+from earlyrev.reviewers import activity, popularity
+from earlyrev.reviewers.protocol import METRICS
+from earlyrev.reviewers.rankers import BASELINES
+from earlyrev.reviewers.study import DIMENSIONS, SHARES, ReviewerStudy
+from earlyrev.stats import Estimate
+
+BEST_MARGIN = 0.01
+"""How far another size may be ahead, on the mean of the five metrics, with 200 still "best"."""
+MIN_USERS = 30
+LEADERS = ("ts", "svmcomp")
+
+Parts = Callable[[ReviewerStudy], list[Estimate]]
+
+
+def heavy_tail(study: ReviewerStudy) -> list[Estimate]:
+    """The log-likelihood a user by which a power law beats a geometric law, resampling users."""
+    counts = study.early_counts.query("early_reviews > 0")
+    size = counts["early_reviews"].repeat(counts["users"]).to_numpy()
+    if len(size) < MIN_USERS or size.max() < 3:
+        raise NotEnoughData(f"A tail needs {MIN_USERS} early reviewers, one of them early thrice.")
+    sums = np.column_stack([np.ones(len(size)), size, np.log(size)])
+    return [stats.resample(sums, tails.power_over_geometric(size.max()), seed=study.settings.seed)]
+
+
+def category_spread(study: ReviewerStudy) -> list[Estimate]:
+    """Whether categories differ in the share of their early reviewers who are early again.
+
+    The categories are split into a higher and a lower half by half of the users, and the gap
+    between the halves is measured on the others, so that chance differences average to zero.
+    """
+    counts = activity.counts_by_category(study.staged)
+    again = counts["early_reviews"] > 1
+    choosing = np.random.default_rng(study.settings.seed).random(len(study.log.users)) < 0.5
+    choosing = choosing[counts["user"]]
+    share = again[choosing].groupby(counts["category"]).mean()
+    higher = counts["category"].isin(share.index[share > again[choosing].mean()])[~choosing]
+    user = counts["user"][~choosing].to_numpy()
+    return [
+        stats.slope(
+            higher.to_numpy(),
+            again[~choosing].to_numpy(),
+            cluster=user,
+            within=np.zeros_like(user),
+            seed=study.settings.seed,
+        )
+    ]
+
+
+def early_gap(measure: str, study: ReviewerStudy) -> list[Estimate]:
+    """Early minus later reviews, over all reviews, as the paper compares them."""
+    if (measure, "all reviews") not in study.gaps:
+        raise NotEnoughData(f"The log has no {'text' if measure == 'length' else 'votes'}.")
+    return [study.gaps[measure, "all reviews"]]
+
+
+def pull(column: str, sign: int, study: ReviewerStudy) -> list[Estimate]:
+    """The change in popularity that goes with `column`, in the claimed direction."""
+    change = popularity.pull(study.popularity, column, study.settings.seed)
+    return [replace(change, value=sign * change.value)]
+
+
+def beats(winners: tuple[str, ...], losers: tuple[str, ...], metric: str = "mean") -> Parts:
+    """Each of `winners` minus each of `losers` that was run."""
+    return lambda study: [
+        study.comparison.difference(winner, loser, metric)
+        for winner in winners
+        for loser in losers
+        if loser not in winners and loser in study.comparison.methods
+    ]
+
+
+def more_data(study: ReviewerStudy) -> list[Estimate]:
+    """The nine methods' mean score with all training products, minus that with a fifth."""
+    least, most = (study.by_share[share].wide["mean"] for share in (SHARES[0], SHARES[-1]))
+    gain: pd.Series = (most - least).mean(axis=1)
+    return [stats.mean(gain, seed=study.settings.seed)]
+
+
+def best_size(study: ReviewerStudy) -> list[Estimate]:
+    """MERM with 200 dimensions minus each other size, plus the margin."""
+    others = (size for size in DIMENSIONS if size != 200)
+    gains = (study.by_dimension.difference("merm 200", f"merm {size}", "mean") for size in others)
+    return [replace(gain, value=gain.value + BEST_MARGIN) for gain in gains]
+
+
+_MEAN = "the mean of the five metrics"
+_PERCENTILE = "popularity percentile (0 to 1) within a category"
+
+CLAIMS = (
+    Claim(
+        "early_heavy_tail",
+        "Early-review counts are heavy-tailed",
+        "Log-likelihood a user, power law minus geometric law",
+        heavy_tail,
+    ),
+    Claim(
+        "early_by_category",
+        "They vary by category",
+        "Share of early reviewers who are early again, higher minus lower categories",
+        category_spread,
+    ),
+    Claim(
+        "early_rating",
+        "Early reviewers rate higher",
+        "Early minus later rating, on the log's scale",
+        partial(early_gap, "rating"),
+    ),
+    Claim(
+        "early_helpful",
+        "They are more helpful",
+        "Early minus later helpfulness",
+        partial(early_gap, "helpfulness"),
+    ),
+    Claim(
+        "early_length",
+        "They write longer",
+        "Early minus later words a review",
+        partial(early_gap, "length"),
+    ),
+    Claim(
+        "rating_popularity",
+        "High early ratings go with popularity",
+        f"Gain in {_PERCENTILE} for one early star",
+        partial(pull, "early_rating", 1),
+    ),
+    Claim(
+        "helpful_praise",
+        "Helpful praise goes with popularity",
+        f"Gain in {_PERCENTILE} where positive early reviews were helpful",
+        partial(pull, "positive", 1),
+    ),
+    Claim(
+        "helpful_complaint",
+        "Helpful complaints go against it",
+        f"Loss of {_PERCENTILE} where negative early reviews were helpful",
+        partial(pull, "negative", -1),
+    ),
+    Claim("ner_beats_nr", "NER beats NR", f"Difference in {_MEAN}", beats(("ner",), ("nr",))),
+    Claim("sper_beats_per", "SPER beats PER", f"Difference in {_MEAN}", beats(("sper",), ("per",))),
+    Claim(
+        "ts_svm_lead",
+        "TrueSkill and SVMComp lead the baselines",
+        f"Each minus each other baseline, in {_MEAN}",
+        beats(LEADERS, BASELINES),
+    ),
+    *(
+        Claim(
+            f"merm_best_{metric}",
+            f"MERM beats all baselines on {metric}",
+            f"MERM minus each baseline, in {metric}",
+            beats(("merm",), BASELINES, metric),
+        )
+        for metric in METRICS
+    ),
+    Claim(
+        "more_data",
+        "More training data helps",
+        f"All minus a fifth of the training products, in {_MEAN} over nine methods",
+        more_data,
+    ),
+    Claim(
+        "best_200",
+        "200 dimensions is best",
+        f"MERM at 200 minus each other size, in {_MEAN}, plus a margin of {BEST_MARGIN}",
+        best_size,
+    ),
+)
