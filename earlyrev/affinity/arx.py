@@ -13,6 +13,9 @@ from earlyrev.affinity.regressors import Regressors, Term
 from earlyrev.affinity.settings import RankSettings
 from earlyrev.errors import NotEnoughData
 
+MOST_G, MOST_H = 8, 3  # how far the search for orders goes
+TOLERANCE = 1e-7
+
 
 def fpe(rss: float, n: int, d: int) -> float:
     """Akaike's final prediction error, for `n` rows, `d` weights and squared residuals `rss`."""
@@ -101,17 +104,27 @@ class Rows:
         # Rounding error must not turn a tie into an order.
         return total.round(12)
 
+    def squared_error(self, weights: Mapping[Term, float]) -> float:
+        """The sum of squared residuals that `weights` leave, on the normalised scale."""
+        fitted = sum(weight * self._normalised(term) for term, weight in weights.items())
+        return float(np.sum((self._normalised(self.terms[0]) - fitted) ** 2))
+
     def _normalised(self, term: Term) -> np.ndarray:
         low, scale = self.scaling(term[0])
         return (self.factor[:, 1 + self.terms.index(term)] - low * self.factor[:, 0]) * scale
 
 
-def training_rows(panel: Panel, regressors: Regressors) -> Rows:
-    """One row for each product in each of the latest training slots."""
+def slot_rows(panel: Panel, regressors: Regressors) -> list[Rows]:
+    """For each of the latest training slots, one row for each product."""
     settings = regressors.settings
     panel.require(settings.history_slots, "Fitting the ARX model")
     slots = range(panel.n_slots - settings.training_slots, panel.n_slots)
-    return Rows.pool([panel.as_of(slot, _last_rows, regressors) for slot in slots])
+    return [panel.as_of(slot, _last_rows, regressors) for slot in slots]
+
+
+def training_rows(panel: Panel, regressors: Regressors) -> Rows:
+    """The latest training slots' rows, pooled."""
+    return Rows.pool(slot_rows(panel, regressors))
 
 
 def predict(panel: Panel, regressors: Regressors) -> np.ndarray:
@@ -128,6 +141,12 @@ def weights(panel: Panel, settings: RankSettings) -> pd.DataFrame:
 
 def order_grid(rows: Rows) -> pd.DataFrame:
     """The `fpe` of every pair of orders `g` and `h` that `rows` can supply. At h = 0 it is AR."""
+    fits = order_fits(rows)
+    return pd.DataFrame({"g": g, "h": h, "fpe": fit.fpe} for (g, h), fit in fits.items())
+
+
+def order_fits(rows: Rows) -> dict[tuple[int, int], Fit]:
+    """The fits behind :func:`order_grid`, by their orders."""
     target, inputs = rows.terms[0][0], rows.terms[1:]
     if rows.n <= len(inputs):
         raise NotEnoughData(
@@ -136,17 +155,43 @@ def order_grid(rows: Rows) -> pd.DataFrame:
         )
     most_g = max((lag for name, lag in inputs if name == target), default=0)
     most_h = max((lag for name, lag in inputs if name != target), default=0)
-    grid = []
+    fits = {}
     for g in range(min(most_g, 1), most_g + 1):
         for h in range(0 if g else 1, most_h + 1):
             terms = [(name, lag) for name, lag in inputs if lag <= (g if name == target else h)]
-            grid.append({"g": g, "h": h, "fpe": rows.fit(terms).fpe})
-    return pd.DataFrame(grid)
+            fits[g, h] = rows.fit(terms)
+    return fits
 
 
-def fpe_grid(panel: Panel, settings: RankSettings, g: int = 8, h: int = 3) -> pd.DataFrame:
+def fpe_grid(
+    panel: Panel, settings: RankSettings, g: int = MOST_G, h: int = MOST_H
+) -> pd.DataFrame:
     """AffRank's FPE for all orders up to `g` and `h`, on identical rows from the latest slots."""
     return order_grid(training_rows(panel, Regressors("rank", replace(settings, g=g, h=h))))
+
+
+def fpe_by_slot(panel: Panel, settings: RankSettings) -> pd.DataFrame:
+    """Each slot's part (a row) in the FPE of each pair of orders (a column).
+
+    The search is repeated on training windows that do not overlap, back from the panel's end
+    through the backtest's slots. A window's FPE is split among its slots as its squared error is.
+    """
+    widest = replace(settings, g=MOST_G, h=MOST_H)
+    panel.require(widest.history_slots, "Comparing orders")
+    earliest = max(widest.history_slots, panel.n_slots - settings.backtest_slots + 1)
+    table = []
+    for end in reversed(range(panel.n_slots, earliest - 1, -settings.training_slots)):
+        parts = slot_rows(panel.before(end), Regressors("rank", widest))
+        pooled = Rows.pool(parts)
+        fits = order_fits(pooled)
+        for rows in (replace(pooled, factor=part.factor) for part in parts):
+            table.append(
+                [
+                    fit.fpe * rows.squared_error(fit.weights) / fit.rss if fit.rss else 0.0
+                    for fit in fits.values()
+                ]
+            )
+    return pd.DataFrame(table, columns=pd.MultiIndex.from_tuples(list(fits), names=["g", "h"]))
 
 
 def _last_rows(panel: Panel, regressors: Regressors) -> Rows:
@@ -158,8 +203,10 @@ def _last_rows(panel: Panel, regressors: Regressors) -> Rows:
 def _independent(x: np.ndarray) -> list[int]:
     # On a thin log, the four daily ratings can be one column four times. The tolerance of
     # statsmodels' pseudo-inverse is tight enough to give their rounding errors huge weights.
+    if np.linalg.matrix_rank(x, tol=TOLERANCE) == x.shape[1]:
+        return list(range(x.shape[1]))
     kept: list[int] = []
     for column in range(x.shape[1]):
-        if np.linalg.matrix_rank(x[:, [*kept, column]], tol=1e-7) > len(kept):
+        if np.linalg.matrix_rank(x[:, [*kept, column]], tol=TOLERANCE) > len(kept):
             kept.append(column)
     return kept

@@ -1,6 +1,7 @@
 """Forecast each of the last slots from those before it, and score the lists (Section 4)."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,16 @@ from earlyrev.affinity.settings import RankSettings
 from earlyrev.errors import NotEnoughData
 
 BASELINE = "lazyrank"
-BLOCK = 4  # slots that the bootstrap keeps together, as a hit stays on top for several
+
+Method = Callable[[Panel], np.ndarray]
+
+
+def block_length(slots: int) -> int:
+    """How many slots the bootstrap keeps together: their number's cube root, rounded down.
+
+    It is less only where that would leave too few blocks for an interval.
+    """
+    return max(min(int(np.cbrt(slots) + 1e-9), slots // stats.MIN_CLUSTERS), 1)
 
 
 def outcome(panel: Panel, slot: int) -> np.ndarray:
@@ -38,25 +48,45 @@ def target_slots(panel: Panel, settings: RankSettings) -> list[int]:
 
 def backtest(panel: Panel, settings: RankSettings) -> pd.DataFrame:
     """The `value` of each `metric` for each `slot` and `method`. LazyRank is always among them."""
+    names = (BASELINE, *settings.models)
+    methods = {name: partial(forecast, name, settings=settings) for name in names}
+    return replay(panel, target_slots(panel, settings), methods)
+
+
+def replay(
+    panel: Panel, slots: list[int], methods: Mapping[str, Method], min_age: int = 1
+) -> pd.DataFrame:
+    """Score `methods` in `slots`, on the chart of the products at least `min_age` slots old."""
     rows = []
     # The matrices are too narrow to gain from threads.
     with threadpool_limits(1, "blas"):
-        for slot in progress.track(target_slots(panel, settings), "Slots"):
-            past, truth = panel.before(slot), rank(outcome(panel, slot))
-            for method in dict.fromkeys((BASELINE, *settings.models)):
-                values = ndcg(truth, forecast(method, past, settings))
+        for slot in progress.track(slots, "Slots"):
+            charted = panel.known(slot + 1 - min_age)
+            past, truth = panel.before(slot), rank(outcome(panel, slot)[:charted])
+            for name, method in methods.items():
+                values = ndcg(truth, method(past)[:charted])
                 for k, value in zip(KS, values, strict=True):
-                    rows.append((str(panel.date(slot)), method, f"NDCG@{k}", value))
+                    rows.append((str(panel.date(slot)), name, f"NDCG@{k}", value))
     return pd.DataFrame(rows, columns=["slot", "method", "metric", "value"])
+
+
+def overall(slot_scores: pd.DataFrame) -> pd.DataFrame:
+    """The mean NDCG over the five lengths of list, with a row a slot and a column a method."""
+    return slot_scores.groupby(["slot", "method"])["value"].mean().unstack()
+
+
+def slot_mean(values: pd.Series, seed: int = 0) -> stats.Estimate:
+    """The mean of one value a slot. Runs of slots are resampled, as a hit lasts for several."""
+    return stats.mean(values, block=block_length(len(values)), seed=seed)
 
 
 def summarise(slot_scores: pd.DataFrame, methods: Iterable[str], seed: int = 0) -> pd.DataFrame:
     """Fig. 5: mean scores, and each one's paired `gain` over LazyRank, with intervals."""
-    series, rows = _by_slot(slot_scores), []
+    series, rows = by_slot(slot_scores), []
     for method in dict.fromkeys(methods):
         for metric in slot_scores["metric"].unique():
-            score = _mean(series[method, metric], seed).row()
-            gain = _mean(series[method, metric] - series[BASELINE, metric], seed)
+            score = slot_mean(series[method, metric], seed).row()
+            gain = slot_mean(series[method, metric] - series[BASELINE, metric], seed)
             low, high = gain.interval()
             rows.append(
                 {"method": method, "metric": metric}
@@ -68,11 +98,11 @@ def summarise(slot_scores: pd.DataFrame, methods: Iterable[str], seed: int = 0) 
 
 def contrasts(slot_scores: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """The paired difference of each `method` from each earlier one, its `rival`."""
-    series, methods, rows = _by_slot(slot_scores), list(slot_scores["method"].unique()), []
+    series, methods, rows = by_slot(slot_scores), list(slot_scores["method"].unique()), []
     for place, method in enumerate(methods):
         for rival in methods[:place]:
             for metric in slot_scores["metric"].unique():
-                gain = _mean(series[method, metric] - series[rival, metric], seed)
+                gain = slot_mean(series[method, metric] - series[rival, metric], seed)
                 rows.append((method, rival, metric, gain.value, *gain.interval(), gain.p_value))
     return pd.DataFrame(rows, columns=["method", "rival", "metric", "value", "low", "high", "p"])
 
@@ -92,10 +122,6 @@ def top_ten(panel: Panel, settings: RankSettings) -> pd.DataFrame:
     return table[["slot", "method", "place", "title", "rank", "true_rank"]]
 
 
-def _by_slot(slot_scores: pd.DataFrame) -> pd.DataFrame:
+def by_slot(slot_scores: pd.DataFrame) -> pd.DataFrame:
+    """The scores with a row for each slot, and a column for each method and metric."""
     return slot_scores.pivot(index="slot", columns=["method", "metric"], values="value")
-
-
-def _mean(values: pd.Series, seed: int) -> stats.Estimate:
-    block = int(np.clip(len(values) // stats.MIN_CLUSTERS, 1, BLOCK))
-    return stats.mean(values, block=block, seed=seed)

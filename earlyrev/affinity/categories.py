@@ -48,7 +48,7 @@ def category_sweep(
         freedom = len(chosen) - 1
         gap = stats.Estimate(between - within, np.sqrt(freedom * gaps.var()), freedom)
         means = {"radius": radius, "products": len(chosen), "within": within, "between": between}
-        rows.append(means | gap.row() | {"p": (count + 1) / (SHUFFLES + 1)})
+        rows.append(means | gap.row() | {"error": gap.error, "p": (count + 1) / (SHUFFLES + 1)})
     return pd.DataFrame(rows)
 
 

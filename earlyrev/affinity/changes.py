@@ -5,17 +5,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
-from earlyrev import stats
+from earlyrev import stats, tails
 from earlyrev.affinity.panel import Panel
 from earlyrev.affinity.ranks import affinity_rank
 from earlyrev.errors import NotEnoughData
 
 SIDES = ("negative", "positive")
 MIN_CHANGES = 20
-
-# The parameters among which the two tail fits interpolate.
-EXPONENTS = np.linspace(-1, 9, 401)
-DECAY_RATES = np.geomspace(1e-6, 12, 401)
 
 
 def affinity_changes(panel: Panel) -> Iterator[np.ndarray]:
@@ -75,20 +71,34 @@ def tail_fits(panel: Panel, seed: int = 0) -> pd.DataFrame:
     largest seen; or "power over geometric", the log-likelihood per change by which that law beats
     the likeliest geometric one. The `side` "difference" is the positive less the negative.
     """
+    return pd.DataFrame(
+        {"quantity": quantity, "measure": measure, "side": side, **found.row(), "p": found.p_value}
+        for quantity in CHANGES
+        for (measure, side), found in tail_estimates(panel, quantity, seed).items()
+    )
+
+
+def tail_estimates(
+    panel: Panel, quantity: str, seed: int = 0
+) -> dict[tuple[str, str], stats.Estimate]:
+    """One quantity's part of :func:`tail_fits`, by measure and side."""
     panel.require(2, "Measuring changes")
-    rows = []
-    for quantity, changes in CHANGES.items():
-        sums, largest = _sums_by_product(changes(panel), panel.n_products)
-        if largest < 3 or sums[:, [0, 3]].sum(axis=0).min() < MIN_CHANGES:
-            raise NotEnoughData(
-                f"Fitting a tail needs {MIN_CHANGES} changes of {quantity} in each direction, "
-                "some of 3 or more. Raise --top or --slot-days, or use a longer log."
-            )
-        for measure, statistic in _measures(largest).items():
-            for side, estimate in _by_side(sums, statistic, seed).items():
-                names = {"quantity": quantity, "measure": measure, "side": side}
-                rows.append(names | estimate.row() | {"p": estimate.p_value})
-    return pd.DataFrame(rows)
+    sums, largest = _sums_by_product(CHANGES[quantity](panel), panel.n_products)
+    if largest < 3 or sums[:, [0, 3]].sum(axis=0).min() < MIN_CHANGES:
+        raise NotEnoughData(
+            f"Fitting a tail needs {MIN_CHANGES} changes of {quantity} in each direction, "
+            "some of 3 or more. Raise --top or --slot-days, or use a longer log."
+        )
+    measures: dict[str, tails.Statistic] = {
+        "mean size": lambda n, total, logs: total / n,
+        "exponent": tails.exponent(largest),
+        "power over geometric": tails.power_over_geometric(largest),
+    }
+    return {
+        (measure, side): estimate
+        for measure, statistic in measures.items()
+        for side, estimate in _by_side(sums, statistic, seed).items()
+    }
 
 
 def _sums_by_product(changes: Iterator[np.ndarray], n_products: int) -> tuple[np.ndarray, int]:
@@ -116,30 +126,3 @@ def _by_side(
         "difference": lambda *totals: statistic(*totals[3:]) - statistic(*totals[:3]),
     }
     return {side: stats.resample(sums, of_totals, seed=seed) for side, of_totals in sides.items()}
-
-
-def _measures(largest: int) -> dict[str, Callable[..., np.ndarray]]:
-    sizes = np.arange(1.0, largest + 1)
-    mean_log, power_fit = _likelihoods(np.log(sizes), EXPONENTS)
-    mean_size, geometric_fit = _likelihoods(sizes, DECAY_RATES)
-    return {
-        "mean size": lambda n, total, logs: total / n,
-        "exponent": lambda n, total, logs: -np.interp(logs / n, mean_log, EXPONENTS[::-1]),
-        "power over geometric": lambda n, total, logs: (
-            np.interp(logs / n, mean_log, power_fit)
-            - np.interp(total / n, mean_size, geometric_fit)
-        ),
-    }
-
-
-def _likelihoods(x: np.ndarray, rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For laws proportional to exp(-rate * x): the mean of x, rising, and the log-likelihood.
-
-    A law of this kind is the likeliest for data that share its mean.
-    """
-    means, fits = [], []
-    for rate in rates[::-1]:
-        weight = np.exp(-rate * x)
-        means.append(weight @ x / weight.sum())
-        fits.append(-rate * means[-1] - np.log(weight.sum()))
-    return np.array(means), np.array(fits)

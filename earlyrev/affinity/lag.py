@@ -53,17 +53,21 @@ def rating_lead(correlations: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     which cancels slow trends. "peaks over chance" is the share of products that peak at 0-3 days,
     less the share of delays that those are.
     """
+    return pd.DataFrame(
+        {"measure": name, "products": len(correlations), **estimate.row(), "p": estimate.p_value}
+        for name, estimate in lead_estimates(correlations, seed).items()
+    )
+
+
+def lead_estimates(correlations: pd.DataFrame, seed: int = 0) -> dict[str, stats.Estimate]:
+    """The measures of :func:`rating_lead`, by name."""
     after, before = correlations.loc[:, 1:MAX_LEAD], correlations.loc[:, -MAX_LEAD:-1]
     chance = (MAX_LEAD + 1) / correlations.shape[1]
     measures = {
         "after less before": after.mean(axis=1) - before.mean(axis=1),
         "peaks over chance": _peaks(correlations).loc[:, 0:MAX_LEAD].sum(axis=1) - chance,
     }
-    estimates = {name: stats.mean(values, seed=seed) for name, values in measures.items()}
-    return pd.DataFrame(
-        {"measure": name, "products": len(correlations), **estimate.row(), "p": estimate.p_value}
-        for name, estimate in estimates.items()
-    )
+    return {name: stats.mean(values, seed=seed) for name, values in measures.items()}
 
 
 def example_days(panel: Panel, days: int = 21) -> pd.DataFrame:
