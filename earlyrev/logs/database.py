@@ -102,5 +102,10 @@ def database() -> Iterator[Database]:
             "autoinstall_known_extensions": False,
         }
         with duckdb.connect(config=settings) as connection:
-            connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
+            connection.execute("SET GLOBAL TimeZone = 'UTC'")
+            # In a notebook without ipywidgets the bar is off, and setting it is an error.
+            if connection.sql("SELECT current_setting('enable_progress_bar')").fetchone() == (
+                True,
+            ):
+                connection.execute("SET enable_progress_bar = false")
             yield Database(connection, Path(folder))
