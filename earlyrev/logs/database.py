@@ -104,8 +104,6 @@ def database() -> Iterator[Database]:
         with duckdb.connect(config=settings) as connection:
             connection.execute("SET GLOBAL TimeZone = 'UTC'")
             # In a notebook without ipywidgets the bar is off, and setting it is an error.
-            if connection.sql("SELECT current_setting('enable_progress_bar')").fetchone() == (
-                True,
-            ):
+            if connection.execute("SELECT current_setting('enable_progress_bar')").fetchall()[0][0]:
                 connection.execute("SET enable_progress_bar = false")
             yield Database(connection, Path(folder))
