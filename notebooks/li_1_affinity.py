@@ -13,12 +13,14 @@ import pandas as pd
 
 import earlyrev
 from earlyrev.affinity.changes import rank_changes
+from earlyrev.affinity.claims import SYMMETRY_MARGIN
 from earlyrev.affinity.panel import Panel
 from earlyrev.affinity.ranks import affinity_rank
 from earlyrev.affinity.study import RankSettings, RankStudy
 from earlyrev.report import page
 from earlyrev.report.plots import affinity as plots
-from earlyrev.report.sources import PUBLISHED
+from earlyrev.results import manifest, published, recorded
+from earlyrev.results.ranks import verdicts
 
 # %% [markdown]
 # ## Three films and two weeks
@@ -105,7 +107,7 @@ log = earlyrev.simulate(8_000, products=75, users=2_200, weeks=52, text=False)
 study = RankStudy(log, RankSettings())
 
 # %% tags=["prose"]
-blippr = pd.read_csv(PUBLISHED / "li_table1.csv")
+blippr = published("li_table1")
 sizes = pd.concat([blippr, study.statistics.assign(log=log.name)], join="inner")
 page.table(sizes, data=log, caption="The paper's Table 1, and under it our log.")
 page.say(f"""Of the log's {len(log):,} reviews, {len(study.panel.reviews):,} are first ratings that
@@ -163,7 +165,7 @@ and this log {"agrees" if gap.low > 0 else "disagrees" if gap.high < 0 else "can
 # ways.
 
 # %% tags=["prose"]
-stated = pd.read_csv(PUBLISHED / "li_stated.csv", index_col="name")["value"]
+stated = published("li_stated").set_index("name")["value"]
 slopes = study.change_lines.query("quantity == 'rank'").set_index("side")["slope"]
 exponents = tails.loc["rank", "exponent"]
 comparison = pd.DataFrame(
@@ -185,11 +187,84 @@ a gain above zero favours the heavy tail.""")
 # This is the argument for the paper's central choice. Counts lurch upwards and drift down, which
 # suits a linear model badly. Ranks move evenly, and mostly by a little. So predict the rank itself.
 # {doc}`li_4_backtest` puts that to the test.
+
+# %% [markdown]
+# ## On real logs
 #
+# Blippr is not available, so we cannot repeat the paper's measurements. We can make them on five
+# other logs. From each we take the 75 most rated products, which matches the paper's size but is a
+# choice made in hindsight. Three logs are too thin for a weekly chart, and get longer slots. The two
+# from Amazon are 5-cores: users and products with under five reviews are missing, so affinity there
+# counts regular reviewers only.
+
+# %% tags=["prose"]
+real = recorded("ranks", "statistics")
+real["days a slot"] = [
+    manifest("ranks", name)["studies"][0]["settings"]["slot_days"] for name in real["log"]
+]
+page.table(
+    pd.concat([blippr.filter(real.columns).assign(log="Blippr, published"), real])[list(real)],
+    data=page.RECORDED,
+    digits=0,
+    caption="The paper's Table 1 beside the five logs, each cut down to 75 products.",
+)
+
+# %%
+changes = recorded("ranks", "changes")
+page.figure(
+    plots.change_sizes,
+    changes.query("quantity == 'affinity'"),
+    by="log",
+    data=page.RECORDED,
+    height=2.3,
+    caption="After the paper's Fig. 3a. Changes of affinity.",
+    alt="Five log-log plots of rises and falls in affinity, furthest apart on movietweetings.",
+)
+
+# %% tags=["prose"]
+fits = recorded("ranks", "change_tails").set_index(["quantity", "measure", "side", "log"])
+fits = fits.sort_index()
+spike = fits.loc["affinity", "mean size", "difference"]["value"]
+page.say(f"""The mean rise is larger than the mean fall on {(spike > 0).sum()} of the {len(spike)}
+logs. The gap is {spike.max():.1f} ratings on {spike.idxmax()}, at most {spike.nlargest(2).iloc[1]:.2f}
+elsewhere, and only {spike.min():.2f} on {spike.idxmin()}.""")
+
+# %%
+page.figure(
+    plots.change_sizes,
+    changes.query("quantity == 'rank'"),
+    by="log",
+    data=page.RECORDED,
+    height=2.3,
+    caption="After the paper's Fig. 3b. Changes of rank.",
+    alt="Five log-log plots in which climbs and slips lie close together, and bend downwards.",
+)
+
+# %% tags=["prose"]
+lines = recorded("ranks", "change_lines").query("quantity == 'rank'")
+lines = lines.pivot(index="log", columns="side", values="slope").loc[real["log"]]
+likeliest = fits.loc["rank", "exponent"]["value"].unstack("side")
+heavier = fits.loc["rank", "power over geometric"]["value"].unstack("side")[list(lines)]
+shown = lines.add_prefix("line, ").join(likeliest[list(lines)].add_prefix("likelihood, "))
+shown.loc["Blippr, published", shown.columns[:2]] = [stated[f"exponent_{side}"] for side in lines]
+page.table(shown, data=page.RECORDED, digits=2, caption="Exponents of the changes of rank.")
+page.say(f"""The two sides' likeliest exponents are never more than
+{likeliest["difference"].abs().max():.2f} apart. We call them symmetric if the whole interval of that
+gap is within {SYMMETRY_MARGIN}, a tenth of the paper's exponent. But the clouds bend, as a power law
+would not. It fits both sides better than a geometric law on
+{page.listing(heavier.index[(heavier > 0).all(axis=1)])}, and both sides worse on
+{page.listing(heavier.index[(heavier < 0).all(axis=1)])}.""")
+page.table(
+    verdicts("affinity_spikes", "rank_symmetric", "rank_heavy_tail"),
+    data=page.RECORDED,
+    caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
+)
+
+# %% [markdown]
 # ## Limits
 #
-# - We planted the spikes. Finding them shows that the measure works, and says nothing about real
-#   products. Any likeness to Blippr's exponents is no evidence either.
+# - We planted the simulated spikes, so finding them shows only that the measure works.
+# - Among 75 products no rank can change by more than 74, which leaves little room for a tail.
 # - A product's debut counts as a rise from zero. Leave it out, and you leave out the launch spike.
 # - Products with no new rating all share one rank, which shifts whenever the number of busy products
 #   does. In a large catalogue, most changes of rank are of that empty kind.

@@ -18,6 +18,8 @@ from earlyrev.affinity import warping
 from earlyrev.affinity.study import RankSettings, RankStudy
 from earlyrev.report import page
 from earlyrev.report.plots import affinity as plots
+from earlyrev.results import recorded
+from earlyrev.results.ranks import verdicts
 
 # %% [markdown]
 # ## Two lives, a little out of step
@@ -182,6 +184,75 @@ days before (95% interval {lead.low:.3f} to {lead.high:.3f}), so ratings
 {"do lead" if lead.low > 0 else "trail" if lead.high < 0 else "cannot be said to lead"}. Single
 products are far noisier: {share:.0%} of them peak in the shaded range, where chance would put
 {4 / len(peak):.0%}.""")
+
+# %% [markdown]
+# ## On real logs
+#
+# Blippr is not available, and the paper gives no figure for either hunch beyond its examples. So we
+# run the same two tests on the real logs of {doc}`li_1_affinity`, 75 products each. First, some real
+# lives. A film's category is one of its genres.
+
+# %%
+films = recorded("ranks", "curves", ("movietweetings",))
+page.figure(
+    plots.intensity_curves,
+    films,
+    data=page.RECORDED,
+    height=3.3,
+    caption="After the paper's Fig. 4a. The most rated films of three genres in movietweetings.",
+    alt="Five films' curves of affinity intensity, with sharp peaks at different ages.",
+)
+
+# %% tags=["prose"]
+peaks = films.loc[films.groupby("title")["intensity"].idxmax()]
+page.say(f"""Their busiest weeks come from {peaks["age"].min()} to {peaks["age"].max()} weeks after
+the first rating, and hold {peaks["intensity"].min():.0%} to {peaks["intensity"].max():.0%} of a film's
+ratings. Three of the logs have categories, so there we can measure every pair.""")
+
+# %%
+sweeps = recorded("ranks", "category_sweep")
+page.figure(
+    plots.category_sweep,
+    sweeps,
+    by="log",
+    data=page.RECORDED,
+    height=2.6,
+    caption="The mean distance of two products' curves. The paper has within below between.",
+    alt="Three pairs of falling lines. Only on ciao is the line for one category the lower.",
+)
+
+# %% tags=["prose"]
+least = sweeps.groupby("log").agg(gap=("value", "min"), most=("value", "max"), p=("p", "max"))
+closer = least[least["gap"] > 0]
+page.say(f"""Curves are closer within a category, at every radius, on {page.listing(closer.index)}.
+There the smallest gap is {closer["gap"].min():.3f}, and at most {closer["p"].max():.1%} of shuffles
+match it. On {page.listing(least.index[least["most"] < 0])} they are a little further apart within a
+category, at every radius.""")
+
+# %%
+page.figure(
+    plots.lag_profile,
+    recorded("ranks", "rating_lags"),
+    by="log",
+    data=page.RECORDED,
+    height=2.3,
+    caption="The correlation of a day's mean rating with affinity some days later.",
+    alt="Five panels of small correlations, with no clear peak at the paper's delays.",
+)
+
+# %% tags=["prose"]
+leads = recorded("ranks", "rating_lead").query("measure == 'after less before'")
+page.say(f"""The correlation after a rating, less that before it, lies between
+{leads["value"].min():.3f} and {leads["value"].max():.3f}, against {lead.value:.3f} in the simulation.
+Its interval is above zero on {(leads["low"] > 0).sum()} of the {len(leads)} logs. On movietweetings
+the correlation does climb with the delay, but it keeps climbing past the paper's three days.
+The Amazon logs are
+the weakest test: a 5-core has lost the reviews of light users, and its daily counts are small.""")
+page.table(
+    verdicts("category_curves", "rating_lead"),
+    data=page.RECORDED,
+    caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
+)
 
 # %% [markdown]
 # ## Limits

@@ -16,12 +16,15 @@ import pandas as pd
 
 import earlyrev
 from earlyrev.affinity import arx
+from earlyrev.affinity.claims import BEST_MARGIN
 from earlyrev.affinity.forecasters import forecast
 from earlyrev.affinity.ranks import top_list
 from earlyrev.affinity.regressors import Regressors
 from earlyrev.affinity.study import RankSettings, RankStudy
 from earlyrev.report import page
 from earlyrev.report.plots import affinity_models as plots
+from earlyrev.results import recorded
+from earlyrev.results.ranks import verdicts
 
 # %% [markdown]
 # ## One film, sliding down the chart
@@ -159,7 +162,50 @@ page.say(f"""The last slot's leader, {page.plain(panel.titles(leading.index)[0])
 
 # %% [markdown]
 # Is it any good? That takes weeks whose outcome we know, and {doc}`li_4_backtest` has them.
+
+# %% [markdown]
+# ## On real logs
 #
+# Blippr is not available, so here is the same search on the last ten slots of each real log of
+# {doc}`li_1_affinity`, with 75 products each.
+
+# %%
+grids = recorded("ranks", "fpe")
+page.figure(
+    plots.fpe_heat_map,
+    grids,
+    by="log",
+    data=page.RECORDED,
+    caption="FPE for each pair of orders, in percent above the least.",
+    alt="Five heat maps. In none is the least FPE at the paper's orders.",
+)
+
+# %% tags=["prose"]
+best = grids.loc[grids.groupby("log", sort=False)["fpe"].idxmin()].set_index("log")
+above = grids.query("g == 5 and h == 1").set_index("log")["fpe"] / best["fpe"] - 1
+page.say(f"""FPE picks the paper's orders on {(above == 0).sum()} of the {len(best)} logs. Its choice
+of $g$ runs from {best["g"].min()} to {best["g"].max()}, and the paper's orders are {above.min():.1%} to
+{above.max():.1%} above the least. One window is a small sample, so the scorecard repeats the search on
+windows that do not overlap, and asks whether any other pair is more than {BEST_MARGIN:.0%} better.""")
+page.table(verdicts("fpe_orders"), data=page.RECORDED, caption="The scorecard's verdict.")
+
+# %% [markdown]
+# The weights show why one order cannot suit every site.
+
+# %% tags=["prose"]
+fitted = recorded("ranks", "weights").pivot(index="log", columns=["series", "lag"], values="weight")
+past = fitted.loc[best.index, "rank"]
+page.table(
+    past.add_suffix(" back"),
+    data=page.RECORDED,
+    digits=2,
+    caption="AffRank's weights on the five past ranks. The paper does not print its own.",
+)
+page.say(f"""On {past[1].idxmax()} the last rank alone has a weight of {past[1].max():.2f}, and older
+ranks add little. Elsewhere it has at most {past[1].nlargest(2).iloc[1]:.2f}: the model spreads its
+weight to average away noise, and a longer memory helps it to do so.""")
+
+# %% [markdown]
 # ## Limits
 #
 # - Least squares minds a miss from 60th to 65th place as much as one from 1st to 6th. Most rows come

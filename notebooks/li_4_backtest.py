@@ -12,16 +12,18 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 import earlyrev
+from earlyrev.affinity.claims import CLAIMS
 from earlyrev.affinity.forecasters import forecaster
 from earlyrev.affinity.ndcg import ndcg
 from earlyrev.affinity.study import RankSettings, RankStudy
 from earlyrev.report import page
 from earlyrev.report.plots import affinity_models as plots
 from earlyrev.report.plots.style import method_style
-from earlyrev.report.sources import PUBLISHED
+from earlyrev.report.plots.verdicts import readings
+from earlyrev.results import published, recorded
+from earlyrev.results.ranks import verdicts
 
 # %% [markdown]
 # ## Scoring a list
@@ -64,7 +66,7 @@ print(f"The first two tied: {ndcg(true_rank, scores=[3, 3, 1], ks=[3])[0]:.3f}")
 # The paper prints their lists for one week of 2009, which is enough for us to score them.
 
 # %% tags=["prose"]
-blippr = pd.read_csv(PUBLISHED / "li_table2.csv", index_col="place")
+blippr = published("li_table2").set_index("place")
 label = {name: method_style(name)[0] for name in blippr}
 page.table(
     blippr.rename(columns=label),
@@ -131,7 +133,7 @@ has AffRank first at every $k$, then AffValueRank, AR and LazyRank.""")
 
 # %% [markdown]
 # Are those gaps more than noise? We subtract LazyRank's score week by week, which cancels some of the
-# luck of the week. For the intervals we resample runs of four weeks, since neighbouring weeks share
+# luck of the week. For the intervals we resample runs of a few weeks, since neighbouring weeks share
 # their hits.
 
 # %%
@@ -199,25 +201,147 @@ claims = {
 pairs = (
     study.contrasts.query("metric == 'NDCG@10'").set_index(["method", "rival"]).loc[list(claims)]
 )
-verdicts = pairs[["value", "low", "high"]].reset_index(drop=True)
-verdicts.insert(
+found = pairs[["value", "low", "high"]].reset_index(drop=True)
+found.insert(
     0, "claim", [f"{text} ({label[a]} over {label[b]})" for (a, b), text in claims.items()]
 )
-verdicts["here"] = np.select(
+found["here"] = np.select(
     [pairs["low"] > 0, pairs["high"] < 0], ["holds", "does not hold"], "inconclusive"
 )
-page.table(verdicts, data=log, caption="Differences in NDCG@10, with 95% intervals.")
+page.table(found, data=log, caption="Differences in NDCG@10, with 95% intervals.")
 
 # %% [markdown]
 # The second comparison changes two things at once: it adds the features, and it swaps ranks for
 # counts. AffRank against AR isolates the features, and is the first exercise.
+
+# %% [markdown]
+# ## On real logs
 #
+# Blippr is not available, so we replay the real logs of {doc}`li_1_affinity`: 75 products each, chosen
+# in hindsight, over as many as 156 slots. The paper's Fig. 5 has AffRank on top at every $k$, then
+# AffValueRank, AR and LazyRank.
+
+# %%
+real = recorded("ranks", "scores")
+page.figure(
+    plots.ndcg_by_k,
+    real,
+    by="log",
+    data=page.RECORDED,
+    height=2.3,
+    caption="After the paper's Fig. 5. Mean NDCG for lists of 5 to 25 products.",
+    alt="Five panels of four lines. AffRank's is clearly on top in none of them.",
+)
+
+# %% tags=["prose"]
+means = real.groupby(["log", "method"], sort=False)["value"].mean().unstack()[list(label)[1:]]
+means.insert(0, "slots", recorded("ranks", "slot_scores").groupby("log")["slot"].nunique())
+winner = means.drop(columns="slots").idxmax(axis=1)
+page.table(
+    means.rename(columns=label), data=page.RECORDED, caption="NDCG, averaged over the five lengths."
+)
+margin = means["affrank"] - means[["lazyrank", "ar", "affvaluerank"]].max(axis=1)
+page.say(f"""AffValueRank comes first on {(winner == "affvaluerank").sum()} of the {len(winner)} logs,
+and AffRank on {(winner == "affrank").sum()}. AffRank is never more than {margin.max():.4f} ahead of its
+best rival, and as much as {-margin.min():.2f} behind. The paired differences show which gaps to
+believe.""")
+
+# %%
+page.figure(
+    plots.gain_by_k,
+    real,
+    by="log",
+    data=page.RECORDED,
+    height=2.3,
+    caption="The gain over LazyRank, with 95% intervals.",
+    alt="Five panels of gains. All points are above zero on yelpzip; AR and AffRank lose on two logs.",
+)
+
+# %% tags=["prose"]
+ours = real.query("method == 'affrank' and metric == 'NDCG@10'").set_index("log")
+ahead, behind = ours.query("gain_low > 0")["gain"], ours.query("gain_high < 0")["gain"]
+page.say(f"""At $k = 10$, AffRank's interval is above zero on {page.listing(ahead.index)}, where it gains
+{ahead.max():.3f}, and below zero on {page.listing(behind.index)}, where it loses up to
+{-behind.min():.3f}.""")
+page.table(
+    verdicts(*(claim.name for claim in CLAIMS if "NDCG" in claim.estimate)),
+    data=page.RECORDED,
+    caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
+)
+
+# %% [markdown]
+# ### Why AffRank loses
+#
+# There are three suspects, and we give each an experiment.
+#
+# - **The paper's settings suit only Blippr.** So tune them. For each slot we take whichever of eight
+#   versions scored best in the slots before it: either padding, with a training window of 5, 10 or 20
+#   slots or with orders chosen afresh by FPE.
+# - **Young products have no past.** So fill their lags with their first rank, or leave products under
+#   five slots old out of the chart.
+# - **Ranks are the wrong scale for least squares.** It treats 1st to 2nd place as the same step as
+#   60th to 61st, so the noisy bottom sets the weights, and any small term can reorder the top. So take
+#   the logarithm of every rank, which spreads the top out, and change nothing else.
+
+# %%
+probes = recorded("ranks", "diagnosis")
+page.figure(
+    readings,
+    probes,
+    row="probe",
+    label="Mean NDCG less LazyRank's",
+    data=page.RECORDED,
+    height=4.2,
+    caption="AffRank with one thing changed, and 95% intervals. Right of the line is better.",
+    alt="Gains over LazyRank for six versions. With log ranks or counts, no log is clearly below zero.",
+)
+
+# %% tags=["prose"]
+gain = probes.pivot(index="log", columns="probe", values="value")
+film, music = gain.loc["movietweetings"], gain.loc["amazon-music"]
+young = recorded("ranks", "young_hits").pivot(index="log", columns="method", values="share")
+helped = probes.query("probe == 'log ranks' and change_low > 0")["log"]
+page.say(f"""On amazon-music, youth is enough to explain the loss. Young products hold
+{young.loc["amazon-music", "actual"]:.0%} of the true top five and {young.loc["amazon-music", "affrank"]:.0%}
+of AffRank's. The gap to LazyRank goes from {music["as published"]:+.3f} to
+{music["young lags: first rank"]:+.3f} with the other padding, and to {music["tuned on the past"]:+.3f}
+with tuning. On movietweetings it is not enough: from {film["as published"]:+.3f}, tuning gives
+{film["tuned on the past"]:+.3f} and dropping the young {film["no young products"]:+.3f}.""")
+page.say(f"""The logarithm mends both, to {music["log ranks"]:+.3f} and {film["log ranks"]:+.3f}, and
+improves on AffRank with an interval above zero on {len(helped)} of the {len(gain)} logs. That draws
+level with LazyRank there, and no more. If the scale is the cause, a longer chart should make things
+worse, since it has more bottom. Here is each log's whole catalogue, which needs no hindsight.""")
+
+# %% tags=["prose"]
+whole = recorded("ranks", "whole_scores").groupby(["log", "method"])["value"].mean().unstack()
+whole = whole.loc[means.index, list(label)[1:]]
+mended = recorded("ranks", "whole_diagnosis").pivot(index="log", columns="probe", values="value")
+for probe in ("log ranks", "log ranks, first rank"):
+    whole[probe] = whole["lazyrank"] + mended[probe]
+sizes = recorded("ranks", "whole_statistics").set_index("log")[["products"]]
+page.table(
+    sizes.join(whole.rename(columns=label)),
+    data=page.RECORDED,
+    caption="NDCG on the whole catalogue, averaged over the five lengths.",
+)
+loss, left = -mended["as published"], -mended["log ranks, first rank"]
+worst = left.idxmax()
+page.say(f"""AffRank is now more than 0.1 behind LazyRank on {(loss > 0.1).sum()} of the {len(loss)}
+logs. Log ranks alone take yelpzip from {whole.loc["yelpzip", "affrank"]:.2f} to
+{whole.loc["yelpzip", "log ranks"]:.2f}. Where hits are young, the padding matters too, since a
+missing lag is now a rank in the thousands. With both changed, AffRank is at most
+{left.drop(worst).max():.2f} behind on every log but {worst}. There the gap shrinks from
+{loss[worst]:.2f} to {left[worst]:.2f}, and our probes do not explain the rest.""")
+
+# %% [markdown]
 # ## Limits
 #
-# - This is a marketplace of launches that fade within weeks. Blippr's chart was led by Twitter and
-#   Gmail in both weeks that we can see, and for steady favourites an average of past weeks makes good
-#   sense. A simulation cannot
-#   refute the paper; it shows what the method depends on.
+# - None of these logs is Blippr. Its chart was led by Twitter and Gmail in both weeks that we can see,
+#   and for steady favourites an average of past weeks makes good sense. We show where the method
+#   carries over, and cannot say that the paper's own figures are wrong.
+# - The Amazon logs are 5-cores in quarterly slots, with few ratings a slot and wide intervals.
+# - Log ranks are our probe, judged on the same slots as the rest. They explain a loss, and are not
+#   the paper's method.
 # - A product cannot be listed before its first rating, so its debut is left out of the true chart too.
 # - The paper gives no intervals, and does not say which weeks its Fig. 5 covers.
 #
@@ -225,8 +349,8 @@ page.table(verdicts, data=log, caption="Differences in NDCG@10, with 95% interva
 #
 # - NDCG with a relevance of one over the rank is mostly about the top three places.
 # - Always run the lazy forecast, and compare week by week.
-# - A detail that a paper leaves out, such as the lags of a young product, can matter more than its
-#   features.
+# - Least squares on ranks fits the long bottom of a chart, and NDCG looks only at its top. The longer
+#   the chart, the more that costs.
 #
 # ## Exercises
 #

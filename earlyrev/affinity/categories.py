@@ -19,8 +19,9 @@ def category_sweep(
     """The mean distance `within` and `between` categories, for each `radius`.
 
     It covers all pairs of that many most rated `products` with a category. `value` is between less
-    within, so the paper expects it to be positive. Its interval is a jackknife over products, and
-    `p` is the share of shuffles of the categories that give as large a value.
+    within, so the paper expects it to be positive. `p` is the share of shuffles of the categories
+    that give as large a value, and `error` is their spread, which sets the interval. That is right
+    for asking whether there is a gap, and too narrow for the size of a large one.
     """
     panel.require(2, "Comparing curves")
     order = panel.most_rated()
@@ -41,23 +42,12 @@ def category_sweep(
     shuffles = (rng.permutation(category) for _ in range(SHUFFLES))
     totals = np.array([distances[:, labels[i] == labels[j]].sum(axis=1) for labels in shuffles])
     as_close = (totals <= distances[:, same].sum(axis=1) * (1 + 1e-12)).sum(axis=0)
+    # By the same token, a shuffle's gap falls in step with that total.
+    errors = totals.std(axis=0) * (1 / same.sum() + 1 / (~same).sum())
     rows = []
-    for radius, pairs, count in zip(radii, distances, as_close, strict=True):
+    for radius, pairs, count, error in zip(radii, distances, as_close, errors, strict=True):
         within, between = pairs[same].mean(), pairs[~same].mean()
-        gaps = _means_without_each(pairs, ~same, i, j) - _means_without_each(pairs, same, i, j)
-        freedom = len(chosen) - 1
-        gap = stats.Estimate(between - within, np.sqrt(freedom * gaps.var()), freedom)
+        gap = stats.Estimate(between - within, error, len(chosen) - 1)
         means = {"radius": radius, "products": len(chosen), "within": within, "between": between}
-        rows.append(means | gap.row() | {"error": gap.error, "p": (count + 1) / (SHUFFLES + 1)})
+        rows.append(means | gap.row() | {"error": error, "p": (count + 1) / (SHUFFLES + 1)})
     return pd.DataFrame(rows)
-
-
-def _means_without_each(
-    pairs: np.ndarray, keep: np.ndarray, i: np.ndarray, j: np.ndarray
-) -> np.ndarray:
-    """The mean of the kept pairs, leaving out each product in turn."""
-    ends = np.concatenate([i, j])
-    total, count = (
-        values.sum() - np.bincount(ends, np.tile(values, 2)) for values in (pairs * keep, keep)
-    )
-    return total / count

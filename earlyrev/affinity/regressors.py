@@ -23,6 +23,10 @@ class Regressors:
         """:math:`y_t`, for each product rated by the end of `slot`."""
         return affinity_rank(panel, slot) if self.target == "rank" else panel.affinity(slot)
 
+    def idle(self, panel: Panel, slot: int) -> float:
+        """The outcome that goes with no new rating in `slot`."""
+        return idle_rank(panel, slot) if self.target == "rank" else 0
+
     def columns(self, panel: Panel, slot: int) -> dict[Term, np.ndarray]:
         """Every regressor for the target `slot`, for each product rated before it began."""
         settings, known = self.settings, panel.known(slot)
@@ -43,7 +47,7 @@ class Regressors:
             # Going back in time, a product not yet rated keeps the value of its first slot.
             column = column.copy()
             if self.settings.padding == "zero":
-                column[:] = idle_rank(panel, slot - lag) if self.target == "rank" else 0
+                column[:] = self.idle(panel, slot - lag)
             values = self.outcome(panel, slot - lag)
             column[: len(values)] = values
             columns[self.target, lag] = column
