@@ -5,7 +5,10 @@ PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11; do \
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: book test chapters lock clean
+RAW ?= data/raw
+RECORD := $(BIN)/python -m earlyrev.results --raw "$(RAW)"
+
+.PHONY: book test chapters results check-results lock clean
 
 book: $(READY)  ## execute every chapter and render the site
 	$(BIN)/earlyrev book
@@ -19,6 +22,13 @@ test: $(READY)  ## lint, types, tests, stored chapters, and the site with warnin
 
 chapters: $(READY)  ## refresh book/chapters from notebooks; ONLY="name ..." picks some
 	$(BIN)/python -m earlyrev.report.chapters $(ONLY)
+
+results: $(READY)  ## record data/results from the real logs under RAW
+	$(RECORD) $(ONLY)
+
+check-results: $(READY)  ## recompute one log for each paper and compare it with the record
+	$(RECORD) --check --log amazon-music --part reviewers
+	$(RECORD) --check --log movietweetings --part ranks
 
 lock: $(READY)
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

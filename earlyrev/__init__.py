@@ -8,8 +8,17 @@ if TYPE_CHECKING:
     from earlyrev.logs.log import ReviewLog
     from earlyrev.logs.read import read_log
     from earlyrev.logs.simulator import Effects, simulate
+    from earlyrev.reviewers.invite import invite
 
-__all__ = ["EarlyrevError", "Effects", "NotEnoughData", "ReviewLog", "read_log", "simulate"]
+__all__ = [
+    "EarlyrevError",
+    "Effects",
+    "NotEnoughData",
+    "ReviewLog",
+    "invite",
+    "read_log",
+    "simulate",
+]
 
 _HOMES = {
     "EarlyrevError": "errors",
@@ -18,6 +27,7 @@ _HOMES = {
     "read_log": "logs.read",
     "Effects": "logs.simulator",
     "simulate": "logs.simulator",
+    "invite": "reviewers.invite",
 }
 
 

@@ -83,3 +83,24 @@ def test_text_stays_text_in_a_terminal_a_spreadsheet_and_json(capsys):
     assert "\x1b" not in shown["table"]
     assert "'=1+1,-1\n" in shown["csv"]
     assert [row["title"] for row in json.loads(shown["json"])] == titles
+
+
+def test_invite_reads_a_file_of_new_products(run, shop, tmp_path):
+    (tmp_path / "new.csv").write_text("product,title,category\n007,Wild Kettle,Kitchen\n8,,\n")
+    rows = json.loads(
+        run("invite", shop, "--new", tmp_path / "new.csv", "-k", 2, "--output", "json")
+    )
+    assert [(row["product"], row["rank"]) for row in rows] == [
+        ("007", 1),
+        ("007", 2),
+        ("8", 1),
+        ("8", 2),
+    ]
+    assert rows[0]["user"] in run("invite", shop, "--title", "Wild Kettle", "--category", "Kitchen")
+
+
+def test_the_launch_protocol_gives_recall_and_refuses_the_papers_options(run, shop):
+    command = ["evaluate", "reviewers", shop, "--protocol", "launch", "--model", "recent"]
+    rows = json.loads(run(*command, "--output", "json"))
+    assert [row["metric"] for row in rows] == ["Recall@20", "Recall@100", "Unknown"]
+    assert "--protocol paper" in run(*command, "--tune", status=2)

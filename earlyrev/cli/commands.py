@@ -53,23 +53,39 @@ def evaluate() -> None:
 
 @evaluate.command()
 @options.log
+@click.option(
+    "--protocol",
+    type=click.Choice(["paper", "launch"]),
+    default="paper",
+    help="Five folds with sampled negatives, or cuts in time with every known user ranked.",
+)
 @options.models
 @options.cleaning
 @click.option("--stage-cut", type=click.Choice(["rank", "time", "normal"]), default="rank")
 @click.option("--tune", is_flag=True, help="Search each model's settings on its training folds.")
 @options.output
-def reviewers(path: Path, output: str, **settings: Any) -> None:
-    """Who will review a product early? Bai et al.'s Table 4, with 95% intervals."""
+def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
+    """Who will review a product early? Scores with 95% intervals, as in Bai et al.'s Table 4."""
     from earlyrev.cli.output import note, print_table
-    from earlyrev.report.tables import with_intervals
+    from earlyrev.report.tables import interval, with_intervals
+    from earlyrev.reviewers.launch import LaunchSettings, LaunchStudy
     from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
 
-    study = ReviewerStudy(options.read(path, settings), ReviewerSettings(**settings))
-    size = "Evaluating {products:,} products, {users:,} users and {pairs:,} pairs in five folds"
-    note(size.format(**study.evaluation_set.to_dict("records")[0]))
-    print_table(study.scores, output, with_intervals(study.scores))
-    if output == "table" and "p" in study.scores:
-        note("[95% interval]; * above the best of the paper's baselines, paired p < 0.01")
+    if protocol == "paper":
+        study = ReviewerStudy(options.read(path, settings), ReviewerSettings(**settings))
+        size = "Evaluating {products:,} products, {users:,} users and {pairs:,} pairs in five folds"
+        note(size.format(**study.evaluation_set.to_dict("records")[0]))
+        scores, best = study.scores, "baselines"
+    else:
+        paper_only = ("spam_share", "complete_only", "min_evaluated", "stage_cut", "tune")
+        options.withdraw(settings, paper_only, "--protocol paper")
+        launch = LaunchStudy(options.read(path, settings, text=False), LaunchSettings(**settings))
+        note(f"Evaluating {launch.windows['launches'].sum():,} launches at {len(launch.cuts)} cuts")
+        note(f"Early reviewers unknown at the cut: {interval(**launch.unknown_share.row())}")
+        scores, best = launch.scores, "methods"
+    print_table(scores, output, with_intervals(scores.query("metric != 'Unknown'")))
+    if output == "table" and "p" in scores:
+        note(f"[95% interval]; * above the best of the paper's {best}, paired p < 0.01")
 
 
 @evaluate.command()
@@ -94,6 +110,31 @@ def ranks(path: Path, output: str, models: tuple[str, ...], **settings: Any) -> 
     if output == "table" and len(gains):
         click.echo("\nGain over lazyrank, paired by slot")
         print_table(with_intervals(gains, value="gain"), output)
+
+
+@cli.command()
+@options.log
+@click.option("--title", default="", help="The new product's title.")
+@click.option("--category", default="", help="Its category, as the log spells it.")
+@click.option("--new", type=options.EXISTING, help="A file of product, title and category.")
+@click.option("-k", type=options.POSITIVE, default=20, help="How many users for each product.")
+@click.option(
+    "--model", metavar="NAME", default="scout", help="Any ranker of `evaluate reviewers`."
+)
+@options.output
+def invite(path: Path, new: Path | None, output: str, **settings: Any) -> None:
+    """Whom to invite to review a product that has no reviews yet."""
+    from earlyrev.cli.output import note, print_table
+    from earlyrev.logs.read import read_products
+    from earlyrev.reviewers import invite
+
+    products = read_products(new) if new else None
+    log = options.read(path, settings, text=False)
+    asked = [settings["category"]] if products is None else products["category"]
+    for category in invite.unseen_categories(log, asked)[:5]:
+        note(f"No reviewed product has the category {category!r}, so it plays no part.")
+    table = invite.invite(log, new=products, **settings)
+    print_table(table, output, table if new else table.drop(columns="product"))
 
 
 @cli.command()

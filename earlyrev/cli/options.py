@@ -87,3 +87,13 @@ def read(path: Path, options: dict[str, Any], *, text: bool = True) -> ReviewLog
     for reason, rows in log.set_aside.items():
         note(f"Set aside {rows:,}: {reason}")
     return log
+
+
+def withdraw(options: dict[str, Any], names: tuple[str, ...], needs: str) -> None:
+    """Take options that do not apply out of `options`, and refuse any that the user gave."""
+    context = click.get_current_context()
+    for option in (option for option in context.command.params if option.name in names):
+        if context.get_parameter_source(str(option.name)) != click.core.ParameterSource.DEFAULT:
+            flags = "/".join([*option.opts, *option.secondary_opts])
+            raise click.UsageError(f"{flags} needs {needs}.")
+        del options[str(option.name)]

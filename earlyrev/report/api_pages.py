@@ -10,7 +10,13 @@ PARTS = {
     "affinity": "Product ranks",
     "report": "Reports",
 }
-SHARED = ("earlyrev.errors", "earlyrev.stats")
+SHARED = (
+    "earlyrev.errors",
+    "earlyrev.stats",
+    "earlyrev.tails",
+    "earlyrev.claims",
+    "earlyrev.results",
+)
 
 
 def write(folder: Path) -> None:

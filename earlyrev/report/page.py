@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 from IPython.display import Image, Markdown, display
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from earlyrev.errors import NotEnoughData
@@ -88,6 +89,8 @@ def figure(
         plot(ax, part, **options)
         if by:
             ax.set_title(", ".join(map(str, key)) if isinstance(key, tuple) else str(key))
+        if (place - 1) % columns:
+            _drop_repeats(ax, canvas.axes[place - 1 - (place - 1) % columns])
         handles, labels = ax.get_legend_handles_labels()
         legend.update(zip(labels, handles, strict=True))
     if legend:
@@ -101,6 +104,15 @@ def figure(
     png = BytesIO()
     canvas.savefig(png, dpi=DPI, metadata={"Software": None})
     display(Image(png.getvalue(), alt=alt), Markdown(_caption(caption, data)))
+
+
+def _drop_repeats(ax: Axes, leftmost: Axes) -> None:
+    """Leave out a y label, and names of rows, that the row's first panel already shows."""
+    if ax.get_ylabel() == leftmost.get_ylabel():
+        ax.set_ylabel("")
+    own, first = ([tick.get_text() for tick in each.get_yticklabels()] for each in (ax, leftmost))
+    if own == first and any(name[:1].isalpha() for name in own):
+        ax.tick_params(labelleft=False)
 
 
 def _caption(caption: str, data: Source) -> str:

@@ -16,7 +16,7 @@ from earlyrev.results.real_logs import REAL_LOGS
 from earlyrev.results.record import DIGITS, differences, record
 
 PAPERS = ("reviewers", "ranks")
-PARTS = PAPERS
+PARTS = (*PAPERS, "invite", "forecast")
 """Each is a module of this package, whose `jobs` says what to record."""
 SIMULATED = "simulated"
 

@@ -44,7 +44,8 @@ class Calibration:
         Each claim is judged alone, without Holm's correction, so a false "holds" may occur in 2.5%.
         """
         claims = [claim for claim in self.claims if claim.name in self.planted]
-        worlds = [({}, claims, self.settings.null_runs)]
+        nothing: Mapping[str, float] = {}
+        worlds = [(nothing, claims, self.settings.null_runs)]
         worlds += [(self.planted[c.name], [c], self.settings.planted_runs) for c in claims]
         rows = []
         for sizes, tested, runs in worlds:

@@ -21,7 +21,15 @@ EXACT = 1e-4
 """The relative tolerance for a table that no learned model touches."""
 LEARNED = 0.02
 """The absolute tolerance for scores of learned models, which shift between processors."""
-LEARNED_TABLES = ("scores", "sweep", "diagnosis", "table4_sensitivity", "effects", "ablation")
+LEARNED_TABLES = (
+    "scores",
+    "sweep",
+    "diagnosis",
+    "table4_sensitivity",
+    "effects",
+    "ablation",
+    "leads",
+)
 UNSTABLE_COLUMNS = ("p", "against")  # one near tie can move them any distance
 
 

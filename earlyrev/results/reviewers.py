@@ -12,6 +12,7 @@ from earlyrev.results.job import Job, Tables, attributes
 from earlyrev.results.real_logs import RealLog
 from earlyrev.reviewers import experiments
 from earlyrev.reviewers.claims import CLAIMS
+from earlyrev.reviewers.rankers import TABLE_4
 from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
 
 NEED_TEXT = ("early_helpful", "early_length", "helpful_praise", "helpful_complaint")
@@ -46,7 +47,7 @@ def jobs(real: RealLog, raw: Path) -> Iterator[Job]:
     )
     titled = real.read(raw, titled=True)
     yield Job(
-        ReviewerStudy(titled, ReviewerSettings(tune=True)),
+        ReviewerStudy(titled, ReviewerSettings(models=TABLE_4, tune=True)),
         attributes(["evaluation_set", "scores", "training_sweep", "dimension_sweep"])
         | {
             "effects": partial(effects, predictive),
@@ -60,27 +61,27 @@ def _rows(table: pd.DataFrame, column: str, values: tuple[str, ...], among: bool
     return table[table[column].isin(values) == among]
 
 
-PLANTED: dict[str, dict[str, float]] = {
-    "early_heavy_tail": {"activity": 2},
-    "early_by_category": {"category_size": 1},
+PLANTED_IN_COUNTS = {
+    "early_heavy_tail": {"activity": 2.5},
+    "early_by_category": {"category_size": 1.0},
+}
+PLANTED_ELSEWHERE = {
     "early_rating": {"early_rating": 0.3},
     "early_helpful": {"early_helpfulness": 0.4},
     "early_length": {"early_length": 0.25},
     "rating_popularity": {"herding": 0.5},
     "helpful_praise": {"persuasion": 0.5},
     "helpful_complaint": {"persuasion": 0.5},
-    "ner_beats_nr": {"eagerness": 1},
-    "merm_best_RCCP": {"taste": 2},
+    "ner_beats_nr": {"eagerness": 1.0},
+    "merm_best_RCCP": {"taste": 2.0},
 }
 
 
-def calibration(planted_runs: int = 20, null_runs: int = 200) -> Calibration:
-    """The claims that the simulator can plant."""
-    size = CalibrationSettings(6000, 400, 400, True, planted_runs, null_runs)
-    settings = ReviewerSettings(models=("nr", "ner", "bt", "merm"))
-    return Calibration(CLAIMS, partial(ReviewerStudy, settings=settings), PLANTED, size)
-
-
-def simulated_jobs() -> Iterator[Job]:
-    """How often the rule finds those effects, and how often it finds them when they are absent."""
-    yield Job(calibration(), {"calibration": Calibration.rates})
+def simulated_jobs(planted_runs: int = 20, null_runs: int = 200) -> Iterator[Job]:
+    """How often the rule finds planted effects, and how often it finds absent ones."""
+    study = partial(ReviewerStudy, settings=ReviewerSettings(models=("nr", "ner", "bt", "merm")))
+    # A tail needs room: nobody can review more products than there are.
+    large = CalibrationSettings(60_000, 3000, 5000, False, planted_runs, null_runs)
+    small = CalibrationSettings(8000, 320, 500, True, planted_runs, null_runs)
+    for planted, size in ((PLANTED_IN_COUNTS, large), (PLANTED_ELSEWHERE, small)):
+        yield Job(Calibration(CLAIMS, study, planted, size), {"calibration": Calibration.rates})

@@ -13,12 +13,14 @@ from earlyrev.errors import NotEnoughData
 from earlyrev.reviewers import activity, popularity
 from earlyrev.reviewers.protocol import METRICS
 from earlyrev.reviewers.rankers import BASELINES
+from earlyrev.reviewers.stages import EARLY
 from earlyrev.reviewers.study import DIMENSIONS, SHARES, ReviewerStudy
 from earlyrev.stats import Estimate
 
 BEST_MARGIN = 0.01
 """How far another size may be ahead, on the mean of the five metrics, with 200 still "best"."""
 MIN_USERS = 30
+GROUPS = 20
 LEADERS = ("ts", "svmcomp")
 
 Parts = Callable[[ReviewerStudy], list[Estimate]]
@@ -37,25 +39,29 @@ def heavy_tail(study: ReviewerStudy) -> list[Estimate]:
 def category_spread(study: ReviewerStudy) -> list[Estimate]:
     """Whether categories differ in the share of their early reviewers who are early again.
 
-    The categories are split into a higher and a lower half by half of the users, and the gap
-    between the halves is measured on the others, so that chance differences average to zero.
+    Half of the products sort the categories into higher and lower, and the gap between the two is
+    measured on the other half, so that chance differences average to zero. The error is a
+    jackknife's, leaving out groups of those products.
     """
-    counts = activity.counts_by_category(study.staged)
-    again = counts["early_reviews"] > 1
-    choosing = np.random.default_rng(study.settings.seed).random(len(study.log.users)) < 0.5
-    choosing = choosing[counts["user"]]
-    share = again[choosing].groupby(counts["category"]).mean()
-    higher = counts["category"].isin(share.index[share > again[choosing].mean()])[~choosing]
-    user = counts["user"][~choosing].to_numpy()
-    return [
-        stats.slope(
-            higher.to_numpy(),
-            again[~choosing].to_numpy(),
-            cluster=user,
-            within=np.zeros_like(user),
-            seed=study.settings.seed,
-        )
-    ]
+    early = study.staged.where(study.staged["stage"] == EARLY)
+    lots = np.random.default_rng(study.settings.seed).permutation(len(early.products))
+    group = lots[early["product"]] % (2 * GROUPS)
+
+    def again(rows: np.ndarray) -> pd.Series:
+        counts = activity.counts_by_category(early.where(rows))
+        return (counts["early_reviews"] > 1).set_axis(counts["category"])
+
+    sorting = again(group >= GROUPS)
+    share = sorting.groupby("category").mean()
+    higher = share.index[share > sorting.mean()]
+
+    def gap(rows: np.ndarray) -> float:
+        repeats = again(rows)
+        above = repeats.index.isin(higher)
+        return repeats[above].mean() - repeats[~above].mean()
+
+    without = [gap((group < GROUPS) & (group != left_out)) for left_out in range(GROUPS)]
+    return [Estimate(gap(group < GROUPS), np.sqrt((GROUPS - 1) * np.var(without)), GROUPS - 1)]
 
 
 def early_gap(measure: str, study: ReviewerStudy) -> list[Estimate]:
@@ -63,6 +69,16 @@ def early_gap(measure: str, study: ReviewerStudy) -> list[Estimate]:
     if (measure, "all reviews") not in study.gaps:
         raise NotEnoughData(f"The log has no {'text' if measure == 'length' else 'votes'}.")
     return [study.gaps[measure, "all reviews"]]
+
+
+def higher_rating(study: ReviewerStudy) -> list[Estimate]:
+    """The gap in ratings with spammers removed, then with them kept.
+
+    The spam score removes early reviewers who are far from the crowd, and those are mostly harsh.
+    That alone opens a small gap, so the claim has to hold both ways.
+    """
+    uncut = ReviewerStudy(study.log, replace(study.settings, spam_share=0))
+    return early_gap("rating", study) + early_gap("rating", uncut)
 
 
 def pull(column: str, sign: int, study: ReviewerStudy) -> list[Estimate]:
@@ -114,8 +130,8 @@ CLAIMS = (
     Claim(
         "early_rating",
         "Early reviewers rate higher",
-        "Early minus later rating, on the log's scale",
-        partial(early_gap, "rating"),
+        "Early minus later rating on the log's scale, with spammers removed and kept",
+        higher_rating,
     ),
     Claim(
         "early_helpful",
@@ -138,13 +154,13 @@ CLAIMS = (
     Claim(
         "helpful_praise",
         "Helpful praise goes with popularity",
-        f"Gain in {_PERCENTILE} where positive early reviews were helpful",
+        f"Gain in {_PERCENTILE} as positive early reviews get all yes votes",
         partial(pull, "positive", 1),
     ),
     Claim(
         "helpful_complaint",
         "Helpful complaints go against it",
-        f"Loss of {_PERCENTILE} where negative early reviews were helpful",
+        f"Loss of {_PERCENTILE} as negative early reviews get all yes votes",
         partial(pull, "negative", -1),
     ),
     Claim("ner_beats_nr", "NER beats NR", f"Difference in {_MEAN}", beats(("ner",), ("nr",))),

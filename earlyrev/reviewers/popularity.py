@@ -21,7 +21,7 @@ def product_table(log: ReviewLog) -> pd.DataFrame:
 
     Popularity is the number of majority-stage reviews over the days from the first to the last of
     them. `early_rating` is in stars. `positive` (four stars or more) and `negative` (two or fewer)
-    are 1 if those early reviews were highly helpful on average, 0 if not, NaN if none had a score.
+    are those early reviews' mean helpfulness, less the line between the paper's low and high bins.
     """
     majority, early = (log.where(log["stage"] == stage) for stage in (MAJORITY, EARLY))
     span = lifetimes(majority)
@@ -37,8 +37,7 @@ def product_table(log: ReviewLog) -> pd.DataFrame:
         high_above = 0.5 if "helpful_total" in log else np.median(score)
         for tone, rows in zip(TONES, (stars >= 4, stars <= 2), strict=True):
             rows = rows & ~np.isnan(score)
-            mean = early.where(rows).mean("product", score[rows])
-            table[tone] = np.where(np.isnan(mean), np.nan, mean > high_above)
+            table[tone] = early.where(rows).mean("product", score[rows]) - high_above
     table = table.dropna(subset=["popularity", "early_rating"])
     if table.empty:
         raise NotEnoughData("No product has both early and majority reviews on different days.")
@@ -55,10 +54,9 @@ def by_helpfulness(products: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """Fig. 10: mean popularity where positive or negative early reviews were, or not, helpful."""
     if "positive" not in products or products[list(TONES)].isna().all(axis=None):
         raise NotEnoughData("The log has no helpfulness votes on early reviews.")
+    edges, labels = [-np.inf, 0, np.inf], ["low", "high"]
     tables = [
-        _binned(products, pd.cut(products[tone], [-1, 0, 1], labels=["low", "high"]), seed).assign(
-            tone=tone
-        )
+        _binned(products, pd.cut(products[tone], edges, labels=labels), seed).assign(tone=tone)
         for tone in TONES
         if products[tone].notna().any()
     ]
@@ -68,7 +66,9 @@ def by_helpfulness(products: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
 def pull(products: pd.DataFrame, column: str, seed: int = 0) -> stats.Estimate:
     """The gain in popularity percentile (0 to 1) for one unit of `column`, within a category.
 
-    Percentiles keep a few products with two reviews on one day from deciding the answer.
+    Percentiles keep a few products with two reviews on one day from deciding the answer. The
+    paper's bins would mislead: the mean of many early reviews is likelier to clear the line than
+    that of a few, and products with many are the popular ones.
     """
     if column not in products:
         raise NotEnoughData("The log has no helpfulness votes.")

@@ -1,11 +1,11 @@
 """Sections 6.1 and 6.3: five folds by product, with sampled negatives among the candidates."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -110,21 +110,26 @@ class CrossValidation:
 
     def run(self, rankers: Mapping[str, Ranker], share: float = 1.0) -> pd.DataFrame:
         """One row for each `method` and test `product`, with its metrics and `pairs`."""
-        # Folds run side by side on one BLAS thread each, so no sum depends on the core count.
-        with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, FOLDS)) as pool:
-            jobs = [
-                (name, pool.submit(score_fold, ranker, train, test))
-                for train, test in self.splits(share)
-                for name, ranker in rankers.items()
-            ]
-            try:
-                tables = [
-                    job.result().assign(method=name)
-                    for name, job in progress.track(jobs, "Folds and methods")
-                ]
-            finally:
-                pool.shutdown(cancel_futures=True)
-        return pd.concat(tables, ignore_index=True)
+        jobs = [
+            (name, partial(score_fold, train=train, test=test), ranker)
+            for train, test in self.splits(share)
+            for name, ranker in rankers.items()
+        ]
+        return side_by_side(jobs, "Folds and methods")
+
+
+def side_by_side(
+    jobs: Sequence[tuple[str, Callable[[Ranker], pd.DataFrame], Ranker]], label: str
+) -> pd.DataFrame:
+    """Run each (method, judge, ranker) on a pool of threads, and join the judges' tables."""
+    # One BLAS thread for each, so that no sum depends on the number of cores.
+    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, FOLDS)) as pool:
+        running = [(method, pool.submit(judge, ranker)) for method, judge, ranker in jobs]
+        try:
+            tables = [job.result().assign(method=m) for m, job in progress.track(running, label)]
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return pd.concat(tables, ignore_index=True)
 
 
 def score_fold(ranker: Ranker, train: Training, test: list[Contest]) -> pd.DataFrame:

@@ -29,15 +29,15 @@ def test_popularity_counts_both_end_days_of_the_majority(seven):
     assert row[["popularity", "early_rating", "positive", "negative"]].tolist() == [
         4 / 8,
         3.5,
-        1,
-        0,
+        0.25,
+        -0.25,
     ]
 
 
 def test_useful_votes_are_split_at_their_median(tiny_log):
     rows = [(u, p, u) for p in "pqr" for u in range(3)]
     log = label_stages(tiny_log(rows, rating=5, helpful_yes=[1, 0, 0, 2, 0, 0, 9, 0, 0]))
-    assert popularity.product_table(log)["positive"].tolist() == [0, 0, 1]
+    assert popularity.product_table(log)["positive"].tolist() == [-1, 0, 7]
 
 
 def test_rating_bins_are_closed_below():

@@ -33,7 +33,7 @@ def method_scores(ax: Axes, table: pd.DataFrame) -> None:
         points(ax, [label], row, across=True, color=colour, marker=marker)
         if method == "random":
             ax.axvline(row["value"].iloc[0], color=GREY, linestyle=":")
-    ax.invert_yaxis()
+    ax.yaxis.set_inverted(True)
     ax.xaxis.set_major_locator(MaxNLocator(4))
     ax.set(xlabel=table["metric"].iloc[0], ylabel="Method")
 

@@ -9,6 +9,14 @@ PALETTE = [BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE, BLACK, GREY]
 
 STAGE_COLOURS = {"early": VERMILION, "majority": BLUE, "laggard": GREY}
 
+LOG_STYLES = {
+    "amazon-music": (BLUE, "o"),
+    "amazon-instruments": (SKY, "v"),
+    "ciao": (ORANGE, "s"),
+    "yelpzip": (GREEN, "^"),
+    "movietweetings": (PURPLE, "D"),
+}
+
 # Model name: label, colour, marker. Methods of one family share a colour and differ by marker.
 METHODS = {
     "random": ("Random", GREY, "x"),
@@ -22,6 +30,10 @@ METHODS = {
     "ts": ("TrueSkill", GREEN, "p"),
     "svmcomp": ("SVMComp", GREEN, "h"),
     "merm": ("MERM", VERMILION, "D"),
+    "recent": ("Recent activity (ours)", GREY, "s"),
+    "tfidf": ("TF-IDF profile (ours)", GREY, "^"),
+    "lightfm": ("LightFM", GREY, "P"),
+    "scout": ("Scout (ours)", BLACK, "*"),
     "lazyrank": ("LazyRank", GREY, "o"),
     "ar": ("AR", BLUE, "s"),
     "affvaluerank": ("AffValueRank", GREEN, "^"),

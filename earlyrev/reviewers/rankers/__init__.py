@@ -8,6 +8,8 @@ from earlyrev.reviewers.rankers.blade_chest import BladeChest
 from earlyrev.reviewers.rankers.bradley_terry import BradleyTerry
 from earlyrev.reviewers.rankers.counts import NER, NR, PER, SPER, Random, Seen
 from earlyrev.reviewers.rankers.merm import MERM
+from earlyrev.reviewers.rankers.scout import Scout
+from earlyrev.reviewers.rankers.simple import Profile, Recent
 from earlyrev.reviewers.rankers.svmcomp import SVMComp
 from earlyrev.reviewers.rankers.true_skill import TrueSkill
 
@@ -25,10 +27,15 @@ RANKERS: dict[str, type[Ranker]] = {
     "ts": TrueSkill,
     "svmcomp": SVMComp,
     "merm": MERM,
+    "recent": Recent,
+    "tfidf": Profile,
+    "scout": Scout,
 }
 
 BASELINES = ("nr", "ner", "per", "sper", "bt", "bc", "ts", "svmcomp")
 """The eight methods that Table 4 sets against MERM."""
+TABLE_4 = ("random", "seen", *BASELINES, "merm")
+"""The paper's nine methods, after our two controls."""
 
 
 def make_rankers(names: Iterable[str] = ()) -> dict[str, Ranker]:

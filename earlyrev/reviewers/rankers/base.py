@@ -3,21 +3,14 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from earlyrev.logs.log import ReviewLog
 from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.pairs import Pairs, sample_pairs
-
-
-class Launch(NamedTuple):
-    """All that is known of a product before its first review. Unknown text is empty."""
-
-    title: str
-    category: str
-    day: int
+from earlyrev.reviewers.signals import Launch, Past
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +43,11 @@ class Training:
         return sample_pairs(self.log, self.seed)
 
     @cached_property
+    def past(self) -> Past:
+        """`history`, indexed for asking what was known on a given day."""
+        return Past(self.history)
+
+    @cached_property
     def products(self) -> np.ndarray:
         """The codes of the training products."""
         return np.flatnonzero(self.log.count("product"))
@@ -67,6 +65,8 @@ class Ranker(ABC):
 
     grid: ClassVar[dict[str, tuple[float, ...]]] = {}
     """The values that tuning tries for each setting."""
+    needs_order: ClassVar = True
+    """Whether it can learn nothing unless some product has reviews on different days."""
 
     @abstractmethod
     def fit(self, train: Training) -> Self:

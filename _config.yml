@@ -1,0 +1,36 @@
+title: Early reviews
+author: the earlyrev contributors
+copyright: "2027"
+only_build_toc_files: false
+
+# `earlyrev book` executes the chapters itself, side by side, before Sphinx sees them.
+execute:
+  execute_notebooks: "off"
+
+bibtex_bibfiles: [references.bib]
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, dollarmath]
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx.ext.viewcode
+    - sphinx-mathjax-offline
+  config:
+    nb_render_markdown_format: myst
+    bibtex_reference_style: author_year
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    autodoc_default_options: {members: true}
+    napoleon_use_ivar: true
+    default_role: code
+    viewcode_follow_imported_members: false
+    html_static_path: [_static]
+    html_css_files: [book.css]
+    include_patterns: ["*.md", "*.rst", "chapters/*.ipynb"]
+    html_theme_options:
+      home_page_in_toc: true
+      use_download_button: true
+      use_fullscreen_button: false

@@ -1,0 +1,42 @@
+format: jb-book
+root: chapters/index
+parts:
+  - caption: The verdicts
+    chapters:
+      - file: chapters/replication
+  - caption: "Who reviews early? Bai et al. 2018"
+    chapters:
+      - file: chapters/bai_1_lifetimes
+      - file: chapters/bai_2_cleaning
+      - file: chapters/bai_3_characteristics
+      - file: chapters/bai_4_merm
+      - file: chapters/bai_5_baselines
+      - file: chapters/bai_6_evaluation
+      - file: chapters/bai_7_readings
+  - caption: "What leads next week? Li et al. 2010"
+    chapters:
+      - file: chapters/li_1_affinity
+      - file: chapters/li_2_curves
+      - file: chapters/li_3_arx
+      - file: chapters/li_4_backtest
+      - file: chapters/li_5_readings
+  - caption: Case study
+    chapters:
+      - file: chapters/case_reviewers
+      - file: chapters/case_ranks
+  - caption: Reference
+    chapters:
+      - file: map_bai
+      - file: map_li
+      - file: decisions_bai
+      - file: decisions_li
+      - file: logs
+      - file: commands
+      - file: results
+      - file: api
+        sections:
+          - file: api_logs
+          - file: api_reviewers
+          - file: api_affinity
+          - file: api_report
+      - file: bibliography

@@ -1,0 +1,107 @@
+"""Whom to invite to review a product that nobody has reviewed yet."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from earlyrev import progress
+from earlyrev.errors import EarlyrevError, NotEnoughData
+from earlyrev.logs.log import ReviewLog, to_date
+from earlyrev.reviewers.launch import as_it_stands
+from earlyrev.reviewers.rankers import Launch, make_rankers
+from earlyrev.reviewers.signals import Past
+
+RECENT_DAYS = 365
+COLUMNS = ["product", "rank", "user", "score", "reason"]
+
+
+def invite(
+    log: ReviewLog,
+    title: str = "",
+    category: str = "",
+    *,
+    new: pd.DataFrame | None = None,
+    k: int = 20,
+    model: str = "scout",
+    seed: int = 0,
+) -> pd.DataFrame:
+    """The `k` likeliest early reviewers among all known users, as of the log's end.
+
+    Give one product's `title` and `category`, or many in `new` (columns `product`, `title` and
+    `category`), which share one fit. Any of those may be missing or unseen. A category matches the
+    log's whatever its case. The result has the columns `product`, `rank`, `user`, `score` and
+    `reason`. Tied users come in a seeded random order.
+    """
+    if k < 1:
+        raise EarlyrevError(f"k must be at least 1, not {k}.")
+    if new is not None and (title or category):
+        raise EarlyrevError("Give --title and --category, or --new, but not both.")
+    if new is None:
+        new = pd.DataFrame({"title": [title], "category": [category]})
+    new = new.reindex(columns=["product", "title", "category"]).astype("str").fillna("")
+    (ranker,) = make_rankers([model]).values()
+    train, known = as_it_stands(log, seed), np.flatnonzero(log.count("user"))
+    if ranker.needs_order and not len(train.pairs.winner):
+        raise NotEnoughData(
+            f"{model} learns from the order of a product's reviews, and no product has reviews on "
+            "two days. Choose another --model, such as scout."
+        )
+    spelling = _spellings(log)
+    lots = np.random.default_rng(seed).permutation(len(known))
+    lists, tables = {}, []
+    with threadpool_limits(1):
+        ranker.fit(train)
+        for product, title, category in progress.track(new.to_numpy(), "Products"):
+            launch = Launch(title, spelling(category), log.window[1] + 1)
+            if launch not in lists:
+                scores = np.asarray(ranker.score(launch, known), np.float64)
+                best = np.flatnonzero(scores >= np.sort(scores)[-min(k, len(known))])
+                best = best[np.lexsort((lots[best], -scores[best]))[:k]]
+                lists[launch] = pd.DataFrame(
+                    {
+                        "rank": np.arange(1, len(best) + 1),
+                        "user": log.users[known[best]],
+                        "score": scores[best],
+                        "reason": reasons(train.past, launch, known[best]),
+                    }
+                )
+            tables.append(lists[launch].assign(product=product or title or "new product"))
+    return (
+        pd.concat(tables, ignore_index=True)[COLUMNS] if tables else pd.DataFrame(columns=COLUMNS)
+    )
+
+
+def unseen_categories(log: ReviewLog, categories: Iterable[str]) -> list[str]:
+    """Those of `categories` that no reviewed product has."""
+    spelling = _spellings(log)
+    return [name for name in dict.fromkeys(categories) if name and not spelling(name)]
+
+
+def _spellings(log: ReviewLog) -> Callable[[str], str]:
+    """The function from a category as typed to the log's spelling of it, or to ""."""
+    names = sorted(log.reviewed_products()["category"].unique())
+    folded = {name.casefold(): name for name in names}
+    return lambda typed: typed if typed in names else folded.get(typed.strip().casefold(), "")
+
+
+def reasons(past: Past, launch: Launch, users: np.ndarray) -> list[str]:
+    """For each user, facts that a seller can check. They are the same whichever model chose."""
+    likeness, timelines, found = past.likeness(launch), past.timelines, []
+    category = past.category_code(launch)
+    for user in users:
+        own = slice(*timelines.rows[user : user + 2])
+        day, product = timelines.day[own], timelines.product[own]
+        recent = day >= launch.day - RECENT_DAYS
+        early = np.count_nonzero(recent & (timelines.early_since[own] < launch.day))
+        facts = [f"last active {to_date(day[-1])}"]
+        if recent.any():
+            facts.append(f"early in {early} of {recent.sum()} in the last year")
+        if in_category := np.count_nonzero(timelines.category[own] == category):
+            facts.append(f"{in_category} in {launch.category}")
+        if likeness[product].any():
+            nearest = past.log.products["title"].iat[product[likeness[product].argmax()]]
+            facts.append(f'most alike: "{nearest}"')
+        found.append("; ".join(facts))
+    return found

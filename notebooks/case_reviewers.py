@@ -1,0 +1,185 @@
+# %% [markdown]
+# # Early reviewers, from start to finish
+#
+# **What does the whole of {cite:t}`bai2018` say about one real log?** This page computes every table
+# and figure of the paper on it. Each sentence that reports a result is computed too, and a section
+# that the log cannot support says so.
+
+# %%
+from earlyrev.report import page
+from earlyrev.report.case import case_log
+from earlyrev.report.plots import rankers, reviewers
+from earlyrev.report.plots.style import method_style
+from earlyrev.report.tables import interval, with_intervals
+from earlyrev.reviewers.popularity import pull
+from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+
+# %%
+log = case_log()
+settings = ReviewerSettings.suited_to(log)
+study = ReviewerStudy(log, settings)
+
+# %%
+page.say(f"""{page.plain(log)}. Users and products need {settings.min_reviews} reviews to survive cleaning and
+{settings.min_evaluated} to be evaluated. The lifetime test is
+{"on" if settings.complete_only else "off, because too few products pass it"}.""")
+page.table(study.funnel, data=log, caption="What survives each step of Sections 2, 3.1 and 6.1.")
+
+# %% [markdown]
+# ## How often users come early
+
+# %%
+with page.section():
+    counts = study.early_counts
+    page.figure(
+        reviewers.early_counts,
+        counts,
+        data=log,
+        caption="Users by their number of early reviews (Fig. 3).",
+        alt="A log-log scatter plot of users against their number of early reviews.",
+    )
+    few = counts["users"][counts["early_reviews"] <= 10].sum() / counts["users"].sum()
+    page.say(
+        f"{few:.0%} of users were early ten times or fewer. The most by one user is {counts['early_reviews'].max():,}."
+    )
+
+# %%
+with page.section():
+    bins = study.category_bins
+    beyond = 1 - bins.groupby("category")["share"].first()
+    page.figure(
+        reviewers.category_bins,
+        bins,
+        height=2 + 0.13 * len(beyond),
+        data=log,
+        caption="Early reviewers by category (Figs. 4 and 5).",
+        alt="A stacked bar for each category, split by how many early reviews its early reviewers wrote.",
+    )
+    page.say(
+        f"The share beyond the first bin runs from {beyond.min():.0%} in {page.plain(beyond.idxmin())} to {beyond.max():.0%} in {page.plain(beyond.idxmax())}."
+    )
+
+# %% [markdown]
+# ## What early reviews are like
+
+# %%
+with page.section():
+    means = study.stage_means
+    page.figure(
+        reviewers.stage_means,
+        means.query("measure in ['rating', 'helpfulness']"),
+        by="measure",
+        data=log,
+        caption="Means by stage, with 95% intervals (Figs. 6 and 7).",
+        alt="The mean in each of the three stages, with its interval.",
+    )
+    gap = study.early_gaps.query("measure == 'rating'").set_index("comparison")
+    page.say(f"""An early rating minus a later one is {interval(*gap.loc["all reviews", ["value", "low", "high"]], digits=2)} over all reviews,
+    and {interval(*gap.loc["same product", ["value", "low", "high"]], digits=2)} within a product.""")
+    page.table(
+        with_intervals(means, "measure", "stage", digits=2),
+        data=log,
+        caption="Every measure that the log has, by stage (Table 2).",
+    )
+
+# %%
+with page.section():
+    lengths = study.length_quantiles
+    page.figure(
+        reviewers.length_boxes,
+        lengths,
+        data=log,
+        caption="Review length by stage (Fig. 8).",
+        alt="A box plot of words a review for each stage.",
+    )
+    page.say(
+        f"The median length is {page.listing(f'{row.median:.0f} words ({row.stage})' for row in lengths.itertuples())}."
+    )
+
+# %% [markdown]
+# ## Early reviews and popularity
+
+# %%
+with page.section():
+    page.figure(
+        reviewers.popularity_by_rating,
+        study.popularity_by_rating,
+        by="category",
+        height=2.3,
+        data=log,
+        caption="Daily popularity by early rating (Fig. 9).",
+        alt="Mean reviews a day in four bins of the early rating, for the largest categories.",
+    )
+    star = pull(study.popularity, "early_rating")
+    page.say(
+        f"One more early star goes with a change of {interval(*(100 * x for x in star.row().values()), digits=1)} percentiles of popularity."
+    )
+
+# %%
+with page.section():
+    table = study.popularity_by_helpfulness
+    page.figure(
+        reviewers.popularity_by_helpfulness,
+        table,
+        by="category",
+        height=2.3,
+        data=log,
+        caption="Daily popularity by the helpfulness of early reviews (Fig. 10).",
+        alt="Mean reviews a day where positive or negative early reviews were of low or high helpfulness.",
+    )
+    for tone in table["tone"].unique():
+        change = interval(*(100 * x for x in pull(study.popularity, tone).row().values()), digits=1)
+        page.say(
+            f"One unit more helpfulness in {tone} early reviews goes with a change of {change or 'an unknown number of'} percentiles."
+        )
+
+# %% [markdown]
+# ## Predicting early reviewers
+
+# %%
+with page.section():
+    page.table(study.evaluation_set, data=log, digits=0, caption="The evaluation set (Table 3).")
+
+# %% tags=["learned"]
+with page.section():
+    scores = study.scores
+    page.figure(
+        rankers.method_scores,
+        scores.query("metric in ['OR@5', 'RCCP']"),
+        by="metric",
+        height=3.3,
+        data=log,
+        caption="Two metrics of Table 4, with 95% intervals. The dotted line is Random.",
+        alt="A dot plot of every method's OR@5 and RCCP.",
+    )
+    for row in scores.query("method == 'merm' and metric in ['OR@5', 'RCCP']").itertuples():
+        page.say(
+            f"On {row.metric}, MERM minus the best baseline ({method_style(row.against)[0]}) is {interval(row.gain, row.gain_low, row.gain_high)}."
+        )
+    page.table(
+        with_intervals(scores),
+        data=log,
+        caption="Table 4. A star marks a gain over the best baseline with p < 0.01, paired by product.",
+    )
+
+# %% tags=["learned"]
+with page.section():
+    for along, table, part in (
+        ("share", study.training_sweep, "a"),
+        ("dimensions", study.dimension_sweep, "b"),
+    ):
+        shown = table.query("metric in ['OR@5', 'RCCP']")
+        page.figure(
+            rankers.sweep,
+            shown,
+            along=along,
+            by="metric",
+            height=3.3,
+            data=log,
+            caption=f"Fig. 11({part}). Bands are 95% intervals.",
+            alt=f"Each method's OR@5 and RCCP in the sweep of Fig. 11({part}).",
+        )
+        merm = shown.query("method == 'merm' and metric == 'RCCP'")["value"]
+        page.say(
+            f"From left to right, MERM's RCCP is {page.listing(f'{value:.2f}' for value in merm)}."
+        )
