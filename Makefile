@@ -8,7 +8,7 @@ READY := .venv/.ready
 RAW ?= data/raw
 RECORD := $(BIN)/python -m earlyrev.results --raw "$(RAW)"
 
-.PHONY: book test chapters results check-results lock clean
+.PHONY: book test check-site chapters results check-results bench lock clean
 
 book: $(READY)  ## execute every chapter and render the site
 	$(BIN)/earlyrev book
@@ -23,12 +23,20 @@ test: $(READY)  ## lint, types, tests, stored chapters, and the site with warnin
 chapters: $(READY)  ## refresh book/chapters from notebooks; ONLY="name ..." picks some
 	$(BIN)/python -m earlyrev.report.chapters $(ONLY)
 
+check-site: $(READY)  ## after `make test`: the site in Chromium, which must be on PATH or in CHROMIUM
+	$(BIN)/uv pip install -q --python $(BIN)/python -c requirements.lock playwright
+	$(BIN)/pytest -q tests/site/check_browser.py
+
 results: $(READY)  ## record data/results from the real logs under RAW
 	$(RECORD) $(ONLY)
 
 check-results: $(READY)  ## recompute one log for each paper and compare it with the record
 	$(RECORD) --check --log amazon-music --part reviewers
 	$(RECORD) --check --log movietweetings --part ranks
+
+bench: $(READY)  ## time us beside each peer; ONLY="models scale" picks some
+	$(BIN)/uv pip install -q --python $(BIN)/python -c requirements.lock -e ".[bench]"
+	$(BIN)/python -m benchmarks --raw "$(RAW)" $(ONLY)
 
 lock: $(READY)
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

@@ -18,6 +18,7 @@ sphinx:
     - sphinx.ext.napoleon
     - sphinx.ext.viewcode
     - sphinx-mathjax-offline
+    - earlyrev.report.alt_text
   config:
     nb_render_markdown_format: myst
     bibtex_reference_style: author_year

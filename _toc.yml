@@ -4,6 +4,7 @@ parts:
   - caption: The verdicts
     chapters:
       - file: chapters/replication
+      - file: chapters/explorer
   - caption: "Who reviews early? Bai et al. 2018"
     chapters:
       - file: chapters/bai_1_lifetimes
@@ -20,10 +21,17 @@ parts:
       - file: chapters/li_3_arx
       - file: chapters/li_4_backtest
       - file: chapters/li_5_readings
+  - caption: Beyond the papers
+    chapters:
+      - file: chapters/ours_invite
+      - file: chapters/ours_forecast
   - caption: Case study
     chapters:
       - file: chapters/case_reviewers
       - file: chapters/case_ranks
+      - file: chapters/case_ours
+      - file: chapters/case_verdicts
+      - file: case_tables
   - caption: Reference
     chapters:
       - file: map_bai
@@ -33,6 +41,8 @@ parts:
       - file: logs
       - file: commands
       - file: results
+      - file: chapters/speed
+      - file: contributing
       - file: api
         sections:
           - file: api_logs

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from earlyrev.affinity.outlook import forecast
     from earlyrev.errors import EarlyrevError, NotEnoughData
     from earlyrev.logs.log import ReviewLog
     from earlyrev.logs.read import read_log
@@ -15,6 +16,7 @@ __all__ = [
     "Effects",
     "NotEnoughData",
     "ReviewLog",
+    "forecast",
     "invite",
     "read_log",
     "simulate",
@@ -27,6 +29,7 @@ _HOMES = {
     "read_log": "logs.read",
     "Effects": "logs.simulator",
     "simulate": "logs.simulator",
+    "forecast": "affinity.outlook",
     "invite": "reviewers.invite",
 }
 

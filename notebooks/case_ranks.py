@@ -9,9 +9,7 @@
 import numpy as np
 import pandas as pd
 
-from earlyrev.affinity.study import RankSettings, RankStudy
-from earlyrev.report import page
-from earlyrev.report.case import case_log
+from earlyrev.report import case, page
 from earlyrev.report.plots import affinity as plots
 from earlyrev.report.plots import affinity_models as model_plots
 from earlyrev.report.plots.style import method_style
@@ -25,9 +23,9 @@ from earlyrev.report.sources import PUBLISHED
 # ratings in every place, or it runs out of choices.
 
 # %%
-log = case_log()
-settings = RankSettings.suited_to(log)
-study = RankStudy(log, settings)
+log = case.case_log()
+study = case.rank_study(log)
+settings = study.settings
 
 # %% tags=["prose"]
 stated = pd.read_csv(PUBLISHED / "li_stated.csv", index_col="name")["value"]
@@ -242,10 +240,14 @@ with page.section():
         Products that tie share the average of their places.""",
     )
 
+# %% tags=["prose"]
+case.keep("ranks", study)
+
 # %% [markdown]
 # ## Limits
 #
-# - The verdicts are taken one at a time, with no correction for their number.
+# - The verdicts are taken one at a time, with no correction for their number. {doc}`case_verdicts`
+#   makes that correction.
 # - Intervals that resample products take them to be independent. Where users rate many products at
 #   one sitting, they are not, and those intervals are too narrow.
 # - A product's life starts at its first rating in the log, which may be long after its launch.

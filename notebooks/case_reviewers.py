@@ -1,28 +1,27 @@
 # %% [markdown]
-# # Early reviewers, from start to finish
+# # Case study: early reviewers
 #
 # **What does the whole of {cite:t}`bai2018` say about one real log?** This page computes every table
 # and figure of the paper on it. Each sentence that reports a result is computed too, and a section
 # that the log cannot support says so.
 
 # %%
-from earlyrev.report import page
-from earlyrev.report.case import case_log
+from earlyrev.report import case, page
 from earlyrev.report.plots import rankers, reviewers
 from earlyrev.report.plots.style import method_style
 from earlyrev.report.tables import interval, with_intervals
 from earlyrev.reviewers.popularity import pull
-from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
 
 # %%
-log = case_log()
-settings = ReviewerSettings.suited_to(log)
-study = ReviewerStudy(log, settings)
+log = case.case_log()
+study = case.reviewer_study(log)
+settings = study.settings
 
 # %%
 page.say(f"""{page.plain(log)}. Users and products need {settings.min_reviews} reviews to survive cleaning and
 {settings.min_evaluated} to be evaluated. The lifetime test is
-{"on" if settings.complete_only else "off, because too few products pass it"}.""")
+{"on" if settings.complete_only else "off, because too few products pass it"}. The learned methods of Table 4
+{"are tuned on their training folds" if settings.tune else "run at their default settings"}.""")
 page.table(study.funnel, data=log, caption="What survives each step of Sections 2, 3.1 and 6.1.")
 
 # %% [markdown]
@@ -183,3 +182,6 @@ with page.section():
         page.say(
             f"From left to right, MERM's RCCP is {page.listing(f'{value:.2f}' for value in merm)}."
         )
+
+# %% tags=["prose"]
+case.keep("reviewers", study)

@@ -9,19 +9,54 @@
 # %% tags=["prose"]
 from earlyrev.report import page
 from earlyrev.report.plots.verdicts import scorecard as draw
-from earlyrev.report.scorecard import described
-from earlyrev.results import scorecard
+from earlyrev.report.scorecard import described, tally
+from earlyrev.results import recorded, scorecard
 
 verdicts = scorecard()
-merm = [claim for claim in verdicts["claim"].unique() if claim.startswith("merm_best")]
 page.figure(
     draw,
     described(verdicts),
     by="paper",
-    height=5,
+    apart=True,
+    height=4.7,
     data=page.RECORDED,
     caption="Each claim on each log.",
     alt="A grid of claims by logs. Some descriptive claims hold on the larger logs. The claims that MERM and AffRank beat every baseline hold on none.",
+)
+
+# %% tags=["prose"]
+bai = (
+    recorded("reviewers", "scores")
+    .query("log == 'ciao' and metric == 'OR@5'")
+    .set_index("method")["value"]
+)
+li = (
+    recorded("ranks", "whole_scores")
+    .query("log == 'movietweetings' and metric == 'NDCG@10'")
+    .set_index("method")["value"]
+)
+ours = (
+    recorded("invite", "launch_scores")
+    .query("log == 'ciao' and metric == 'Recall@100'")
+    .set_index("method")
+)
+page.say(
+    f"""1. **Early reviewers do rate a little higher**: the claim {tally(verdicts, ["early_rating"])}."""
+)
+page.say(
+    f"""2. **High early ratings do not foretell popularity** among the products that the paper studies: that claim {tally(verdicts, ["rating_popularity"])}."""
+)
+page.say(
+    f"""3. **MERM does not beat its baselines** on any log or metric, and on ciao it names {bai["merm"]:.0%} of the first five reviewers where counting past early reviews names {bai["ner"]:.0%}."""
+)
+page.say(
+    f"""4. **AffRank does not beat its baselines either**, and on MovieTweetings' whole catalogue it scores {li["affrank"]:.2f} where repeating last week's chart scores {li["lazyrank"]:.2f}."""
+)
+page.say(
+    f"""5. **Early reviewers can be found**: on ciao a hundred invitations from our own model reach {ours.loc["scout", "value"]:.0%} of a new product's known early reviewers, against {ours.loc[ours.loc["scout", "against"], "value"]:.0%} for the best of the paper's methods."""
+)
+page.say(
+    "Our logs are smaller than Bai et al.'s, and neither Blippr nor the Yelp Challenge data was available. A claim that fails here may still hold there."
 )
 
 # %% [markdown]
@@ -35,6 +70,7 @@ page.figure(
 # |---|---|
 # | learn the methods | {doc}`bai_1_lifetimes` or {doc}`li_1_affinity` |
 # | see how the verdicts were reached | {doc}`replication` |
+# | choose whom to invite, or forecast next week | {doc}`ours_invite` or {doc}`ours_forecast` |
 # | see both papers run on one real log | {doc}`case_reviewers` and {doc}`case_ranks` |
 # | find an equation's code | {doc}`../map_bai` or {doc}`../map_li` |
 # | use your own reviews | {doc}`../logs` and {doc}`../commands` |

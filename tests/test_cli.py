@@ -104,3 +104,14 @@ def test_the_launch_protocol_gives_recall_and_refuses_the_papers_options(run, sh
     rows = json.loads(run(*command, "--output", "json"))
     assert [row["metric"] for row in rows] == ["Recall@20", "Recall@100", "Unknown"]
     assert "--protocol paper" in run(*command, "--tune", status=2)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_refused_until_it_is_named(run, tmp_path, encoding):
+    path = tmp_path / "export.csv"
+    path.write_text("user;product;rating;date\nZoé;p;4;2020-01-13\nZoë;p;5;2020-01-14\n", encoding)
+    assert "--encoding" in run("inspect", path, status=1)
+    assert (
+        json.loads(run("inspect", path, "--encoding", encoding, "--output", "json"))["users"] == 2
+    )
+    assert "--encoding" in run("inspect", path, "--encoding", "unheard", status=1)

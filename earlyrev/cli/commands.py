@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from earlyrev import progress
 from earlyrev.cli import options
 from earlyrev.errors import EarlyrevError
 
@@ -15,8 +16,6 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.version_option(package_name="earlyrev")
 def cli() -> None:
     """Early reviewers (Bai et al. 2018) and next week's top products (Li et al. 2010)."""
-    from earlyrev import progress
-
     progress.enabled.set(True)
 
 
@@ -33,7 +32,8 @@ def inspect(path: Path, output: str, **settings: Any) -> None:
     from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
 
     log = options.read(path, settings)
-    facts, funnel = summary(log), ReviewerStudy(log, ReviewerSettings(**settings)).funnel
+    with progress.waiting("Cleaning"):
+        facts, funnel = summary(log), ReviewerStudy(log, ReviewerSettings(**settings)).funnel
     if output == "json":
         print_json(facts | {"steps": funnel.to_dict("records")})
         return
@@ -74,14 +74,18 @@ def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
     if protocol == "paper":
         study = ReviewerStudy(options.read(path, settings), ReviewerSettings(**settings))
         size = "Evaluating {products:,} products, {users:,} users and {pairs:,} pairs in five folds"
-        note(size.format(**study.evaluation_set.to_dict("records")[0]))
+        with progress.waiting("Cleaning"):
+            counts = study.evaluation_set.to_dict("records")[0]
+        note(size.format(**counts))
         scores, best = study.scores, "baselines"
     else:
         paper_only = ("spam_share", "complete_only", "min_evaluated", "stage_cut", "tune")
         options.withdraw(settings, paper_only, "--protocol paper")
         launch = LaunchStudy(options.read(path, settings, text=False), LaunchSettings(**settings))
         note(f"Evaluating {launch.windows['launches'].sum():,} launches at {len(launch.cuts)} cuts")
-        note(f"Early reviewers unknown at the cut: {interval(**launch.unknown_share.row())}")
+        note(
+            f"Early reviewers unknown at the cut: {interval(*launch.unknown_share.row().values())}"
+        )
         scores, best = launch.scores, "methods"
     print_table(scores, output, with_intervals(scores.query("metric != 'Unknown'")))
     if output == "table" and "p" in scores:
@@ -128,7 +132,7 @@ def invite(path: Path, new: Path | None, output: str, **settings: Any) -> None:
     from earlyrev.logs.read import read_products
     from earlyrev.reviewers import invite
 
-    products = read_products(new) if new else None
+    products = read_products(new, settings["encoding"]) if new else None
     log = options.read(path, settings, text=False)
     asked = [settings["category"]] if products is None else products["category"]
     for category in invite.unseen_categories(log, asked)[:5]:
@@ -154,10 +158,35 @@ def simulate(reviews: int, text: bool | None, out: Path, **settings: Any) -> Non
 
 
 @cli.command()
+@click.argument("name")
+@click.option("--cache", type=FOLDER, help="Where downloads go.  [default: your cache folder]")
+@click.option("--mirror", metavar="URL", help="Download from here instead of from the publisher.")
+def fetch(name: str, cache: Path | None, mirror: str | None) -> None:
+    """Download a public log, show its terms, and print its path.
+
+    NAME is movielens-100k, movielens-1m, movielens-latest-small, movielens-latest,
+    movietweetings, or an Amazon release and category, as in amazon-2014/Digital_Music
+    (also amazon-2018 and amazon-2023).
+    """
+    from earlyrev.logs import downloads
+
+    source = downloads.find_source(name)
+    click.echo(source.terms, err=True)
+    path = downloads.fetch(name, cache, mirror)
+    checked = "Its checksum is right" if source.checksums else "We know no checksum for it"
+    click.echo(f'{checked}. Try: earlyrev inspect "{path}"{source.options}', err=True)
+    click.echo(path)
+
+
+@cli.command()
+@click.option(
+    "--data", metavar="LOG", type=options.EXISTING, help="Run the case study on this log."
+)
+@options.reading
 @click.option("--out", type=FOLDER, default="_build/html", help="Where the site goes.")
 @click.option("--stored", is_flag=True, help="Render the stored chapters without executing them.")
 @click.option("--strict", is_flag=True, help="Treat Sphinx's warnings as errors.")
-def book(out: Path, stored: bool, strict: bool) -> None:
+def book(data: Path | None, out: Path, stored: bool, strict: bool, **reading: Any) -> None:
     """Execute the chapters and render the site."""
     try:
         from earlyrev.report.book import build
@@ -166,4 +195,9 @@ def book(out: Path, stored: bool, strict: bool) -> None:
             f"The book needs {missing.name}. Install earlyrev with its extra named book."
         ) from None
 
-    click.echo(f"Open {build(out, stored=stored, strict=strict).as_uri()}")
+    if not data:
+        options.withdraw(reading, options.READING, "--data")
+    elif stored:
+        raise click.UsageError("--stored executes nothing, so it cannot be used with --data.")
+    log = options.read(data, reading) if data else None
+    click.echo(f"Open {build(out, log, stored=stored, strict=strict).as_uri()}")

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from earlyrev import progress
+
 if TYPE_CHECKING:
     from earlyrev.logs.log import ReviewLog
 
@@ -15,7 +17,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 EXISTING = click.Path(exists=True, path_type=Path)
 POSITIVE = click.IntRange(min=1)
-READING = ("products", "columns", "rating_scale", "date_format", "since", "until")
+READING = ("products", "columns", "rating_scale", "date_format", "encoding", "since", "until")
 
 
 def group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -39,6 +41,7 @@ reading = group(
     ),
     click.option("--rating-scale", metavar="LOW-HIGH", help="Such as 0-10.  [default: 1-5]"),
     click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y."),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252 or utf-16.  [default: utf-8]"),
     click.option("--since", metavar="DATE", help="Ignore reviews before this day."),
     click.option("--until", metavar="DATE", help="Ignore reviews after this day."),
 )
@@ -82,7 +85,8 @@ def read(path: Path, options: dict[str, Any], *, text: bool = True) -> ReviewLog
     from earlyrev.cli.output import note
     from earlyrev.logs.read import read_log
 
-    log = read_log(path, text=text, **{name: options.pop(name) for name in READING})
+    with progress.waiting("Reading"):
+        log = read_log(path, text=text, **{name: options.pop(name) for name in READING})
     note(repr(log))
     for reason, rows in log.set_aside.items():
         note(f"Set aside {rows:,}: {reason}")

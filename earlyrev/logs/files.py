@@ -24,7 +24,7 @@ from earlyrev.logs.columns import Wanted
 from earlyrev.logs.database import Database, Table
 from earlyrev.logs.delimited import delimited_table, find_header
 from earlyrev.logs.jsonlines import json_table
-from earlyrev.logs.lines import MAX_LINE, sql_path
+from earlyrev.logs.lines import MAX_LINE, lines, spool, sql_path
 
 # An object, perhaps in an array or below a comment or a code fence.
 _JSON = re.compile(rb"(\xef\xbb\xbf)?((//|#|```).*\n)*[\s\[]*\{")
@@ -38,8 +38,8 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except UnicodeDecodeError as error:
         raise EarlyrevError(
-            f"{path} is not UTF-8 text. Save it with that encoding (in Excel, as CSV UTF-8 "
-            "or .xlsx)."
+            f"{path} is not UTF-8 text. Give its --encoding: Excel on Windows writes cp1252 for "
+            "CSV and utf-16 for Unicode Text. Or save it as CSV UTF-8 or .xlsx."
         ) from error
     except (*_DAMAGE, duckdb.InvalidInputException, duckdb.IOException, csv.Error) as error:
         if "maximum_object_size" in str(error):
@@ -48,15 +48,19 @@ def reading(path: Path) -> Iterator[None]:
                 "Write one review or product a line."
             ) from error
         # DuckDB ends on advice about its own options, which the user cannot set.
-        lines = str(error).split("Possible")[0].split("Try ")[0].strip().splitlines()
-        cause = " ".join(ascii(line[:200])[1:-1] for line in lines[:3])
+        said = str(error).split("Possible")[0].split("Try ")[0].strip().splitlines()
+        cause = " ".join(ascii(line[:200])[1:-1] for line in said[:3])
         raise EarlyrevError(
             f"Cannot read {path}, which may be damaged or cut short: {cause}"
         ) from error
 
 
 def open_table(
-    db: Database, path: Path, wanted: Wanted, products: Container[str] | None = None
+    db: Database,
+    path: Path,
+    wanted: Wanted,
+    products: Container[str] | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Recognise a file by its content. Rows not about `products` may be left out."""
     with open_bytes(path) as file:
@@ -70,9 +74,22 @@ def open_table(
         return _matlab(db, path)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise EarlyrevError(f"{path} is an .xls or locked workbook. Save it as .xlsx or CSV.")
+    if encoding:
+        return open_table(db, _as_utf8(db, path, encoding), wanted, products)
     if _JSON.match(start):
         return json_table(db, path, products)
     return delimited_table(db, path, wanted)
+
+
+def _as_utf8(db: Database, path: Path, encoding: str) -> Path:
+    """A copy under the same name, which messages show and some layouts are known by."""
+    try:
+        copy = spool(db, lines(path, encoding))
+    except (LookupError, UnicodeError) as error:
+        raise EarlyrevError(f"Cannot read {path} with --encoding {encoding}: {error}") from None
+    folder = db.scratch()
+    folder.mkdir()
+    return copy.rename(folder / path.name)
 
 
 def _plain(db: Database, path: Path) -> Path:

@@ -17,6 +17,7 @@ from earlyrev.logs.lines import MAX_LINE, lines, spool, sql_path
 
 KEY_SAMPLE = 20_000  # A field counts if one of this many leading records has it.
 MAX_LITERAL = 1 << 20  # Python's parser needs hundreds of bytes for each byte of a line.
+MAX_NESTING = 200  # Python's own limit for a literal.
 _ASIN = re.compile(r"\{'asin': '([^'\\]*)'")
 
 
@@ -44,13 +45,21 @@ def json_table(db: Database, path: Path, products: Container[str] | None) -> Tab
         raise EarlyrevError(f"No line of {path.name} is a whole JSON object with fields.")
     types = ", ".join(f"{literal(key)}: 'VARCHAR'" for key in keys)
     source = f"read_json({options}, records = true, columns = {{{types}}})"
-    columns = [identifier(key) for key in keys]
+    columns = [_shallow(identifier(key)) for key in keys]
 
     def locate(row: int) -> str:
         filled = (number for number, line in enumerate(lines(path), 1) if line.strip())
         return f"line {next(islice(filled, row, None))}" if by_line else f"record {row + 1}"
 
     return Table(path.name, source, keys, columns, locate=locate)
+
+
+def _shallow(column: str) -> str:
+    """The column, unless its value opens with more nested lists and objects than the limit."""
+    opening = literal(rf'^(\[\s*|\{{\s*"[^"]*"\s*:\s*){{{MAX_NESTING + 1}}}')
+    refusal = literal(f"A value is nested deeper than the limit of {MAX_NESTING} levels.")
+    deep = f"strlen({column}) > {2 * MAX_NESTING} AND regexp_matches({column}, {opening})"
+    return f"(CASE WHEN {deep} THEN error({refusal}) ELSE {column} END)"
 
 
 def parse_literal(text: str) -> object:

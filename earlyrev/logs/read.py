@@ -27,6 +27,7 @@ def read_log(
     columns: Columns = None,
     rating_scale: Scale = None,
     date_format: str | None = None,
+    encoding: str | None = None,
     since: str | date | None = None,
     until: str | date | None = None,
     text: bool = True,
@@ -41,6 +42,7 @@ def read_log(
             headers to use, as in "user=Kunde,time=Datum". Other names become extra columns.
         rating_scale: As in "0-10" or (0, 10). By default 1-5, or 0.5-5 if a rating is 0.5.
         date_format: A strptime format, for dates that are ambiguous or unusual.
+        encoding: That of the text files, if not UTF-8, as in "cp1252" or "utf-16".
         since: The first day to keep, as in "2014-01-31".
         until: The last day to keep. The result is that of a file that ends there.
         text: Whether to measure review text.
@@ -59,7 +61,7 @@ def read_log(
         with reading(path):
             file, companion = find_files(db, path)
             facts = saved_facts(file)
-            table = open_table(db, file, wanted)
+            table = open_table(db, file, wanted, encoding=encoding)
             if facts:
                 log = reopen(db, table, facts, scale, period, text)
             else:
@@ -69,17 +71,19 @@ def read_log(
                 log, companion = name_categories(log, companion), None
         if source := catalogue or companion:
             with reading(source):
-                table = open_table(db, source, PRODUCTS, pd.Index(log.products["product"]))
+                table = open_table(
+                    db, source, PRODUCTS, pd.Index(log.products["product"]), encoding
+                )
                 log = describe(db, log, table, must_match=catalogue is not None)
     return replace(log, name=name or log.name)
 
 
-def read_products(path: str | Path) -> pd.DataFrame:
+def read_products(path: str | Path, encoding: str | None = None) -> pd.DataFrame:
     """A file's product, title and category, each empty where unknown, in the file's order."""
     with database() as db:
         file = _products_file(db, path)
         with reading(file):
-            products = listed(db, open_table(db, file, PRODUCTS))
+            products = listed(db, open_table(db, file, PRODUCTS, encoding=encoding))
     if products.empty:
         raise EarlyrevError(f"{path} has no products.")
     return products

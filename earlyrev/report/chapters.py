@@ -15,6 +15,8 @@ from pathlib import Path
 
 import jupytext
 import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -53,15 +55,18 @@ def fingerprint(notebook: NotebookNode) -> str:
 def execute(name: str, folder: Path, environment: Mapping[str, str]) -> None:
     """Run one chapter in a kernel of its own and write it to `folder`."""
     notebook = read_source(name)
+    # With no folders to search, "python3" is this interpreter and not one that the user registered.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
         notebook,
+        kernel,
         record_timing=False,
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
         resources={"metadata": {"path": str(folder)}},
     )
     try:
-        client.execute(env={**os.environ, **environment})
+        client.execute(cleanup_kc=True, env={**os.environ, **environment})
     except CellExecutionError as error:
         details = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
         raise EarlyrevError(f"The chapter {name} failed.\n{details}") from None
@@ -93,7 +98,7 @@ def _folding(source: str, tags: list[str]) -> list[str]:
     calls = {ast.unparse(statement).split("(")[0] for statement in ast.parse(source).body}
     if calls == {"page.say"} or "prose" in tags:
         return ["remove-input"]
-    showing = {"page.say", "page.table", "page.figure", "with page.section"}
+    showing = {"page.say", "page.table", "page.figure", "page.chooser", "with page.section"}
     return ["hide-input"] if calls <= showing else []
 
 

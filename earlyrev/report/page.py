@@ -1,27 +1,30 @@
 """What a chapter puts on its page: computed sentences, tables and captioned figures."""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from io import BytesIO
+from html import escape
 from typing import Any
 
 import pandas as pd
-from IPython.display import Image, Markdown, display
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from IPython.display import HTML, Image, Markdown, display
 
 from earlyrev.errors import NotEnoughData
 from earlyrev.logs.log import ReviewLog
-from earlyrev.report.plots.style import method_style, use_style
+from earlyrev.report.drawing import FULL_WIDTH, Plot, draw
+from earlyrev.report.plots.style import method_style
 
 BY_HAND = "A made-up example, run live"
 RECORDED = "Real logs, recorded results"
 PUBLISHED = "The paper's published figures"
 
-FULL_WIDTH = 7.4  # inches
-DPI = 130
-MAX_COLUMNS = 3
+HALF_PAGE = 350  # pixels
+_SHOW_CHOSEN = (
+    "const chosen = [...this.elements].map(control => control.value).join();"
+    "for (const view of this.querySelectorAll('[data-view]'))"
+    " view.hidden = view.dataset.view !== chosen"
+)
 
 Source = ReviewLog | str
 
@@ -66,53 +69,62 @@ def table(frame: pd.DataFrame, *, data: Source, caption: str, digits: int = 3) -
 
 
 def figure(
-    plot: Callable[..., None],
+    plot: Plot,
     frame: Any,
     *,
     data: Source,
     caption: str,
     alt: str,
-    by: str | list[str] | None = None,
-    columns: int = MAX_COLUMNS,
-    height: float = 2.9,
+    apart: bool = False,
     **options: Any,
 ) -> None:
-    """Draw ``plot(ax, frame, **options)``, in one panel for each value of the columns `by`."""
-    use_style()
-    panels = list(frame.groupby(by, sort=False, observed=True)) if by else [("", frame)]
-    columns = min(columns, len(panels))
-    rows = -(-len(panels) // columns)
-    canvas = Figure((FULL_WIDTH, height * rows), layout="constrained")
-    legend: dict[str, Any] = {}
-    for place, (key, part) in enumerate(panels, start=1):
-        ax = canvas.add_subplot(rows, columns, place)
-        plot(ax, part, **options)
-        if by:
-            ax.set_title(", ".join(map(str, key)) if isinstance(key, tuple) else str(key))
-        if (place - 1) % columns:
-            _drop_repeats(ax, canvas.axes[place - 1 - (place - 1) % columns])
-        handles, labels = ax.get_legend_handles_labels()
-        legend.update(zip(labels, handles, strict=True))
-    if legend:
-        canvas.legend(
-            legend.values(),
-            legend,
-            loc="outside lower center",
-            ncols=len(legend) if len(legend) < 7 else 5,
-            frameon=False,
+    """Show ``plot(ax, frame)``. See :func:`~earlyrev.report.drawing.draw` for the `options`.
+
+    With `apart`, each panel is a half-width image of its own, so that a phone can stack them.
+    """
+    if apart:
+        for key, part in frame.groupby(options["by"], sort=False):
+            png = draw(plot, part, width=FULL_WIDTH / 2, **options)
+            display(Image(png, alt=f"{key}. {alt}", width=HALF_PAGE))
+    else:
+        display(Image(draw(plot, frame, **options), alt=alt))
+    display(Markdown(_caption(caption, data)))
+
+
+def chooser(
+    plot: Plot,
+    frame: pd.DataFrame,
+    *,
+    by: list[str],
+    reading: Callable[[pd.DataFrame], str],
+    data: Source,
+    caption: str,
+    **options: Any,
+) -> None:
+    """A figure with a control for each column of `by`: a slider for numbers, else a menu.
+
+    Every view is drawn beforehand, so the page needs no server. `reading` gives a view's sentence.
+    """
+    controls, codes = [], []
+    for column in by:
+        code, values = pd.factorize(frame[column])
+        codes.append(code)
+        if pd.api.types.is_numeric_dtype(values):
+            field = f'<input type="range" min="0" max="{len(values) - 1}" value="0">'
+        else:
+            entries = (f'<option value="{i}">{escape(v)}</option>' for i, v in enumerate(values))
+            field = f"<select>{''.join(entries)}</select>"
+        controls.append(f"<label>{escape(column.capitalize())} {field}</label>")
+    views = []
+    for key, part in frame.groupby(codes):
+        png, words = b64encode(draw(plot, part, dpi=100, **options)).decode(), escape(reading(part))
+        views.append(
+            f'<div data-view="{",".join(map(str, key))}"{" hidden" * any(key)}>'
+            f'<img src="data:image/png;base64,{png}" alt="{words}"><p>{words}</p></div>'
         )
-    png = BytesIO()
-    canvas.savefig(png, dpi=DPI, metadata={"Software": None})
-    display(Image(png.getvalue(), alt=alt), Markdown(_caption(caption, data)))
-
-
-def _drop_repeats(ax: Axes, leftmost: Axes) -> None:
-    """Leave out a y label, and names of rows, that the row's first panel already shows."""
-    if ax.get_ylabel() == leftmost.get_ylabel():
-        ax.set_ylabel("")
-    own, first = ([tick.get_text() for tick in each.get_yticklabels()] for each in (ax, leftmost))
-    if own == first and any(name[:1].isalpha() for name in own):
-        ax.tick_params(labelleft=False)
+    form = f'<form class="chooser" autocomplete="off" oninput="{_SHOW_CHOSEN}">'
+    html = "\n".join([form, *controls, '<div aria-live="polite">', *views, "</div></form>"])
+    display(HTML(html), Markdown(_caption(caption, data)))
 
 
 def _caption(caption: str, data: Source) -> str:

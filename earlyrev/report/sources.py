@@ -9,4 +9,5 @@ ROOT = _PACKED if _PACKED.is_dir() else _PACKAGE.parent
 NOTEBOOKS = ROOT / "notebooks"
 CHAPTERS = ROOT / "book" / "chapters"
 PUBLISHED = ROOT / "data" / "published"
+BENCHMARKS = ROOT / "data" / "benchmarks"
 RESULTS = ROOT / "data" / "results"

@@ -26,6 +26,8 @@ def jobs(real: RealLog, raw: Path) -> Iterator[Job]:
         ReviewerStudy(log),
         attributes(["scores"], "paper_") | {"paper_leads": lambda study: leads(study.comparison)},
     )
+    if real.titled_until:
+        yield Job(ReviewerStudy(real.read(raw)), attributes(["scores"], "paper_whole_"))
 
 
 def leads(scores: Comparison) -> pd.DataFrame:
@@ -41,6 +43,8 @@ def leads(scores: Comparison) -> pd.DataFrame:
 def ablation(study: LaunchStudy) -> pd.DataFrame:
     """Recall as each group of signals is added in turn, and last the trees."""
     groups = tuple(SIGNALS)
-    steps = ["total reviews", *(f"+ {group}" for group in groups)]
+    steps = ["total reviews", *(f"with {group}" for group in groups)]
     rankers = {step: Scout(trees=0, without=groups[i:]) for i, step in enumerate(steps)}
-    return study.compare(rankers | {"+ trees": Scout()}).table().rename(columns={"method": "step"})
+    return (
+        study.compare(rankers | {"with trees": Scout()}).table().rename(columns={"method": "step"})
+    )

@@ -52,7 +52,8 @@ def invite(
     lots = np.random.default_rng(seed).permutation(len(known))
     lists, tables = {}, []
     with threadpool_limits(1):
-        ranker.fit(train)
+        with progress.waiting("Learning"):
+            ranker.fit(train)
         for product, title, category in progress.track(new.to_numpy(), "Products"):
             launch = Launch(title, spelling(category), log.window[1] + 1)
             if launch not in lists:

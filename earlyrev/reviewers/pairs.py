@@ -1,5 +1,6 @@
 """Section 5.2.3: turn each product's order of reviews into two-player competitions."""
 
+from bisect import bisect
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from earlyrev.logs.log import ReviewLog
 from earlyrev.reviewers.stages import EARLY, earlier_reviews
 
-MAX_PAIRS_PER_REVIEW = 250
-"""Only a product with more than about 1,850 reviews has more early-against-later pairs."""
+BUDGET, BUDGET_PER_REVIEW = 5_000_000, 20
+"""A log may have the larger of these numbers of pairs. The paper's has 3.1 million, 11 a review."""
 
 
 class Pairs(NamedTuple):
@@ -32,7 +33,8 @@ class Pairs(NamedTuple):
 def sample_pairs(log: ReviewLog, seed: int = 0) -> Pairs:
     """Every early against non-early pair, and as many again drawn from the other pairs.
 
-    Reviews of one day form no pair.
+    Reviews of one day form no pair. Past the budget, the first kind is sampled too, from the
+    largest products down, so that the cost stays linear.
     """
     rng = np.random.default_rng(seed)
     product, rows, is_early = log["product"], log.offsets(), log["stage"] == EARLY
@@ -41,7 +43,11 @@ def sample_pairs(log: ReviewLog, seed: int = 0) -> Pairs:
     day_start = rows[product] + earlier_reviews(log)
     next_day = np.searchsorted(day_start, day_start, side="right")
 
-    wanted = np.minimum(early * (size - early), MAX_PAIRS_PER_REVIEW * size)
+    every, budget = early * (size - early), max(BUDGET, BUDGET_PER_REVIEW * len(log))
+    too_many = bisect(
+        range(size.max()), budget, key=lambda cap: 2 * np.minimum(every, cap * size).sum()
+    )
+    wanted = np.minimum(every, (too_many - 1) * size)
     across = _draw(first_later, np.where(is_early, end, first_later), rows, wanted, rng)
     others = _draw(next_day, np.where(is_early, first_later, end), rows, wanted, rng)
     winner, loser = np.concatenate([across, others], axis=1)

@@ -154,3 +154,14 @@ def test_products_keep_their_order_and_their_differing_roots(write):
 def test_a_products_file_about_other_products_is_refused(write):
     with pytest.raises(EarlyrevError, match="--products"):
         read_log(write(HEADER + GOOD), products=write("product,title\nq,Pan\n", "other.csv"))
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("[", "]"), ('{"a": ', "}")])
+def test_a_field_that_is_read_has_a_limit_on_nesting(write, opening, closing):
+    def record(depth):
+        nested = opening * depth + "1" + closing * depth
+        return f'{{"user": "u", "product": {nested}, "rating": 4, "time": "2014-01-13"}}\n'
+
+    assert len(read_log(write(record(200)))) == 1
+    with pytest.raises(EarlyrevError, match="200 levels"):
+        read_log(write(record(201)))

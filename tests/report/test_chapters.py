@@ -45,5 +45,11 @@ def test_no_output_is_a_warning_a_repr_or_a_path(stored):
         if "image/png" in data:
             assert output.metadata["image/png"]["alt"]
             continue
-        text = output.get("text") or data.get("text/markdown") or data["text/plain"]
+        text = (
+            output.get("text")
+            or data.get("text/markdown")
+            or data.get("text/html")
+            or data["text/plain"]
+        )
+        text = re.sub(r"base64,[^\"]+", "", text)
         assert not re.search(r"np\.\w+\(|object at|dtype|\bnan\b|/(tmp|home|Users)/", text), text

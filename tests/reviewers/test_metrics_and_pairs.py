@@ -57,6 +57,7 @@ def test_pairs_are_all_early_against_later_and_as_many_others():
 
 
 def test_a_huge_product_gets_a_linear_number_of_pairs(tiny_log, monkeypatch):
-    monkeypatch.setattr(pairs, "MAX_PAIRS_PER_REVIEW", 3)
-    log = label_stages(tiny_log([(u, "p", u) for u in range(1000)]))
-    assert len(pairs.sample_pairs(log).winner) == 2 * 3 * 1000
+    monkeypatch.setattr(pairs, "BUDGET", 0)
+    rows = [(u, product, u) for product, n in (("p", 1000), ("q", 25)) for u in range(n)]
+    drawn = pairs.sample_pairs(label_stages(tiny_log(rows)))
+    assert list(np.diff(drawn.offsets)) == [20 * 1000, 2 * 4 * 21]  # the small one keeps all

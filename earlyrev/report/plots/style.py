@@ -32,12 +32,13 @@ METHODS = {
     "merm": ("MERM", VERMILION, "D"),
     "recent": ("Recent activity (ours)", GREY, "s"),
     "tfidf": ("TF-IDF profile (ours)", GREY, "^"),
-    "lightfm": ("LightFM", GREY, "P"),
     "scout": ("Scout (ours)", BLACK, "*"),
     "lazyrank": ("LazyRank", GREY, "o"),
     "ar": ("AR", BLUE, "s"),
     "affvaluerank": ("AffValueRank", GREEN, "^"),
     "affrank": ("AffRank", VERMILION, "D"),
+    "ewma": ("Weighted count (ours)", ORANGE, "v"),
+    "tide": ("Tide (ours)", BLACK, "*"),
 }
 
 

@@ -1,0 +1,1 @@
+"""Timings beside peers, on the same input. Run them with `make bench`."""

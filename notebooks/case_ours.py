@@ -1,0 +1,84 @@
+# %% [markdown]
+# # Case study: our two models
+#
+# **Do Scout and Tide beat the papers' methods on this log?** Both are our own extensions, explained in
+# {doc}`ours_invite` and {doc}`ours_forecast`. They run here with the defaults that they have everywhere.
+
+# %%
+from dataclasses import replace
+
+from earlyrev import forecast
+from earlyrev.affinity.forecasters import FORECASTERS
+from earlyrev.affinity.study import RankSettings, RankStudy
+from earlyrev.report import case, page
+from earlyrev.report.plots import rankers as plots
+from earlyrev.report.plots.style import method_style
+from earlyrev.report.tables import interval, with_intervals
+from earlyrev.results.job import attributes
+from earlyrev.reviewers.launch import LaunchStudy
+
+# %%
+log = case.case_log()
+launch = LaunchStudy(log)
+settings = replace(RankSettings.suited_to(log), top=None, models=tuple(FORECASTERS))
+ranks = RankStudy(log, settings)
+
+# %% [markdown]
+# ## Whom to invite
+#
+# The log is cut at several dates. At each, every method ranks all known users for the products that are
+# launched next. This page names no user; `earlyrev invite` does.
+
+# %% tags=["learned"]
+with page.section():
+    recalls = launch.scores.query("metric != 'Unknown'")
+    page.figure(
+        plots.method_scores,
+        recalls,
+        by="metric",
+        height=3.6,
+        data=log,
+        caption="The launch protocol, with 95% intervals.",
+        alt="A dot plot of each method's recall among its first 20 and first 100 invitations.",
+    )
+    scout = recalls.query("method == 'scout' and metric == 'Recall@100'").iloc[0]
+    page.say(f"""Over {launch.windows["launches"].sum():,} launches, a hundred invitations by Scout reach {scout["value"]:.0%} of the known early reviewers,
+    out of {launch.windows["known"].max():,} known users at most. Its gain over the best of the paper's methods is
+    {interval(scout["gain"], scout["gain_low"], scout["gain_high"])}. {launch.unknown_share.value:.0%} of early reviewers were unknown at the cut.""")
+
+# %% [markdown]
+# ## What will be on top
+#
+# Unlike the previous page, this backtest ranks the whole catalogue.
+
+# %% tags=["learned"]
+with page.section():
+    page.table(
+        with_intervals(ranks.scores.query("metric in ['NDCG@5', 'NDCG@10']")),
+        data=log,
+        caption=f"The backtest in slots of {settings.slot_days} days, with 95% intervals.",
+    )
+    tide = ranks.scores.query("method == 'tide' and metric == 'NDCG@10'").iloc[0]
+    page.say(
+        f"{method_style('tide')[0]} minus LazyRank is {interval(tide['gain'], tide['gain_low'], tide['gain_high'])} in NDCG@10."
+    )
+
+# %% tags=["learned"]
+with page.section():
+    top = forecast(log, slot_days=settings.slot_days)
+    page.table(
+        top.assign(title=top["title"].mask(top["title"] == "", top["product"])).drop(
+            columns="product"
+        ),
+        data=log,
+        digits=2,
+        caption="Tide's top ten for the slot after the log's last whole one.",
+    )
+
+# %% tags=["prose"]
+case.keep("invite", launch, attributes(["windows", "scores"]))
+case.keep(
+    "forecast",
+    ranks,
+    attributes(["scores"]) | {"top_ten": lambda _: forecast(log, slot_days=settings.slot_days)},
+)

@@ -1,0 +1,57 @@
+# %% [markdown]
+# # Case study: the verdicts
+#
+# **Which claims of {cite:t}`bai2018` and {cite:t}`li2010` hold on this log?** The first column below is
+# computed from it. The other five are the recorded real logs, for comparison. {doc}`replication` gives the rule.
+
+# %% tags=["prose"]
+import pandas as pd
+
+from earlyrev.claims import FAILS, HOLDS, UNTESTED
+from earlyrev.report import case, page
+from earlyrev.report.plots.verdicts import scorecard as draw
+from earlyrev.report.scorecard import described, details
+from earlyrev.results import scorecard
+
+log = case.case_log()
+page.say(f"{page.plain(log)}.")
+
+# %% tags=["learned", "prose"]
+own = case.verdicts(log)
+page.figure(
+    draw,
+    described(pd.concat([own.assign(log="this log"), scorecard()])),
+    by="paper",
+    apart=True,
+    height=4.7,
+    data=f"{page.plain(log.name)}, run live; the others recorded",
+    caption="Each claim on this log, beside five others.",
+    alt="A grid of claims by logs, with a mark for each verdict. The table below gives this log's column in words.",
+)
+
+# %% tags=["learned", "prose"]
+texts = described(own).set_index("text")["verdict"]
+for verdict, words in ((HOLDS, "These claims hold"), (FAILS, "These do not hold")):
+    page.say(f"**{words}:** {page.plain('; '.join(texts.index[texts == verdict]) or 'none')}.")
+
+# %% tags=["learned", "prose"]
+if (texts != UNTESTED).any():
+    page.table(
+        details(own).drop(columns="log"),
+        data=log,
+        caption="Every claim that could be tested, with its interval after Holm's correction.",
+    )
+
+# %% tags=["prose"]
+untested = described(own).query("verdict == @UNTESTED")
+if len(untested):
+    reasons = untested.groupby("note", sort=False)["text"].agg("; ".join).reset_index()
+    page.table(
+        reasons[["text", "note"]].set_axis(["claims", "why"], axis=1),
+        data=log,
+        caption="The claims that this log cannot test.",
+    )
+
+# %% [markdown]
+# The analyses behind these verdicts are in {doc}`case_reviewers` and {doc}`case_ranks`, and our own models'
+# results in {doc}`case_ours`. {doc}`../case_tables` has every table as CSV.
