@@ -21,6 +21,8 @@ sphinx:
     - earlyrev.report.alt_text
   config:
     nb_render_markdown_format: myst
+    nb_code_prompt_show: Show code
+    nb_code_prompt_hide: Hide code
     bibtex_reference_style: author_year
     autodoc_member_order: bysource
     autodoc_typehints: none

@@ -4,7 +4,7 @@
 # {cite:t}`bai2018` claim that a product's first reviewers are kinder and more helpful than later ones,
 # and that their model MERM can name them in advance. {cite:t}`li2010` claim that their model AffRank
 # predicts next week's most reviewed products. We built both from the text and tried every claim on five
-# real logs.
+# real logs. **Some of what they describe holds. Neither model is clearly the best on any log.**
 
 # %% tags=["prose"]
 from earlyrev.report import page
@@ -47,10 +47,10 @@ page.say(
     f"""2. **High early ratings do not foretell popularity** among the products that the paper studies: that claim {tally(verdicts, ["rating_popularity"])}."""
 )
 page.say(
-    f"""3. **MERM does not beat its baselines** on any log or metric, and on ciao it names {bai["merm"]:.0%} of the first five reviewers where counting past early reviews names {bai["ner"]:.0%}."""
+    f"""3. **MERM never clearly beats its baselines**, on any log or metric, and on ciao it names {bai["merm"]:.0%} of the first five reviewers where counting past early reviews names {bai["ner"]:.0%}."""
 )
 page.say(
-    f"""4. **AffRank does not beat its baselines either**, and on MovieTweetings' whole catalogue it scores {li["affrank"]:.2f} where repeating last week's chart scores {li["lazyrank"]:.2f}."""
+    f"""4. **Nor does AffRank beat all of its baselines**, and on MovieTweetings' whole catalogue it scores {li["affrank"]:.2f} where repeating last week's chart scores {li["lazyrank"]:.2f}."""
 )
 page.say(
     f"""5. **Early reviewers can be found**: on ciao a hundred invitations from our own model reach {ours.loc["scout", "value"]:.0%} of a new product's known early reviewers, against {ours.loc[ours.loc["scout", "against"], "value"]:.0%} for the best of the paper's methods."""

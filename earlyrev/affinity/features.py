@@ -20,12 +20,14 @@ def evolution_distance(panel: Panel, radius: int) -> np.ndarray:
     """
     affinity = panel.affinity(panel.n_slots - 1)
     one_slot = np.diff(panel.counts.indptr) == 1
+    totals = np.add.reduceat(panel.counts.data, panel.counts.indptr[:-1])
+    merit = affinity * (int(totals.max()) + 1) + totals
     category = pd.factorize(panel.products["category"])[0]
-    by_category = np.argsort(category, kind="stable")
+    # numpy sorts narrow integers by radix, which is several times faster.
+    by_category = np.argsort(category.astype(np.min_scalar_type(category.max())), kind="stable")
     distances = np.empty(panel.n_products)
     for members in np.split(by_category, np.cumsum(np.bincount(category))[:-1]):
-        best = members[affinity[members] == affinity[members].max()]
-        leader = best[panel.counts[best].sum(axis=1).argmax()] if len(best) > 1 else best[0]
+        leader = members[merit[members].argmax()]
         # Most of a long catalogue was rated in a single slot, and all those share one curve.
         alike, others = members[one_slot[members]], members[~one_slot[members]]
         found = _distances_from(panel, leader, np.concatenate([others, alike[:1]]), radius)

@@ -1,4 +1,4 @@
-"""The four methods of Section 4, behind one interface.
+"""The four methods of Section 4 and two of ours, behind one interface.
 
 A forecaster is a function of the past and the settings. It returns one score for each product of
 that past, higher for those that it expects to attract more new ratings in the next slot::
@@ -16,16 +16,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from earlyrev.affinity import arx
+from earlyrev.affinity import arx, decay
 from earlyrev.affinity.panel import Panel
 from earlyrev.affinity.ranks import affinity_rank
 from earlyrev.affinity.regressors import Regressors
 from earlyrev.affinity.settings import RankSettings
+from earlyrev.affinity.tide import Tide
 from earlyrev.errors import EarlyrevError
 
 Forecaster = Callable[[Panel, RankSettings], np.ndarray]
 
 FORECASTERS: dict[str, Forecaster] = {}
+COUNTING = ("ewma", "tide")
+"""The forecasters whose scores are expected counts. Of any other, only the order is used."""
 
 
 def forecaster(name: str) -> Callable[[Forecaster], Forecaster]:
@@ -72,3 +75,15 @@ def affvaluerank(past: Panel, settings: RankSettings) -> np.ndarray:
 def affrank(past: Panel, settings: RankSettings) -> np.ndarray:
     """AffRank: Eq. 2 predicts ranks from past ranks, evolution distance and average ratings."""
     return -arx.predict(past, Regressors("rank", settings))
+
+
+@forecaster("ewma")
+def ewma(past: Panel, settings: RankSettings) -> np.ndarray:
+    """Ours: an exponentially weighted count, at the half-life that did best in the latest slots."""
+    return decay.weighted_count(past, decay.best_half_life(past))
+
+
+@forecaster("tide")
+def tide(past: Panel, settings: RankSettings) -> np.ndarray:
+    """Ours: a count regression on rates at several half-lives, launches, bursts and raters."""
+    return Tide()(past)

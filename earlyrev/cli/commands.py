@@ -142,6 +142,32 @@ def invite(path: Path, new: Path | None, output: str, **settings: Any) -> None:
 
 
 @cli.command()
+@options.log
+@click.option("-k", type=options.POSITIVE, default=10, help="How many products to list.")
+@click.option("--model", metavar="NAME", default="tide", help="Any model of `evaluate ranks`.")
+@click.option("--category", help="List the top products of this category.")
+@options.slots
+@options.output
+def forecast(path: Path, output: str, **settings: Any) -> None:
+    """Next week's top products, with their expected new reviews."""
+    from datetime import date
+
+    from earlyrev.affinity import outlook
+    from earlyrev.cli.output import note, print_table
+    from earlyrev.logs.log import to_date
+
+    log = options.read(path, settings, text=False)
+    table, end = outlook.forecast(log, **settings), to_date(log.window[1])
+    first, last = table.attrs["first"], table.attrs["last"]
+    note(f"Forecast for {first} to {last}, from the reviews before {first}.")
+    if end >= date.fromisoformat(first):
+        weekly = settings["slot_days"] == 7
+        hint = f" --first-weekday {(end.weekday() + 1) % 7} forecasts the seven days after that."
+        note(f"The reviews from {first} to {end} are not used.{hint if weekly else ''}")
+    print_table(table, output, outlook.readable(table))
+
+
+@cli.command()
 @click.option("--reviews", type=options.POSITIVE, default=40_000)
 @click.option("--users", type=options.POSITIVE, help="[default: one for 25 reviews]")
 @click.option("--products", type=options.POSITIVE, help="[default: one for 60 reviews]")

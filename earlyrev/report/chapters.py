@@ -43,6 +43,9 @@ def read_source(name: str) -> NotebookNode:
         if cell.cell_type == "code":
             tags = tags + _folding(cell.source, tags)
         cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
+        if "solution" in tags:
+            prompts = {"code_prompt_show": "Show a solution", "code_prompt_hide": "Hide it"}
+            cell.metadata["mystnb"] = prompts
     return notebook
 
 

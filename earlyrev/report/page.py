@@ -19,7 +19,7 @@ BY_HAND = "A made-up example, run live"
 RECORDED = "Real logs, recorded results"
 PUBLISHED = "The paper's published figures"
 
-HALF_PAGE = 350  # pixels
+HALF_PAGE = 340  # pixels
 _SHOW_CHOSEN = (
     "const chosen = [...this.elements].map(control => control.value).join();"
     "for (const view of this.querySelectorAll('[data-view]'))"
