@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from earlyrev import forecast
 from earlyrev.affinity.forecasters import FORECASTERS
+from earlyrev.affinity.outlook import readable
 from earlyrev.affinity.study import RankSettings, RankStudy
 from earlyrev.report import case, page
 from earlyrev.report.plots import rankers as plots
@@ -67,11 +68,8 @@ with page.section():
 with page.section():
     top = forecast(log, slot_days=settings.slot_days)
     page.table(
-        top.assign(title=top["title"].mask(top["title"] == "", top["product"])).drop(
-            columns="product"
-        ),
+        readable(top),
         data=log,
-        digits=2,
         caption="Tide's top ten for the slot after the log's last whole one.",
     )
 

@@ -58,27 +58,33 @@ for w in range(4):
     print(f"radius {w}: distance {warping.distance(alpha_1, alpha_2, w):.3f}")
 
 # %% [markdown]
-# At radius 0 nothing may shift, and this is the ordinary Euclidean distance. A picture shows why it
-# falls as the band widens.
+# At radius 0 nothing may shift, and this is the ordinary Euclidean distance. Move the slider to see
+# why it falls as the band widens. The path must run from corner to corner, and pays for every square
+# that it crosses.
 
 # %%
-bands = pd.concat(warping.alignment(alpha_1, alpha_2, w).assign(w=f"radius {w}") for w in (0, 1, 2))
+bands = pd.concat(warping.alignment(alpha_1, alpha_2, w).assign(radius=w) for w in range(4))
 
-# %%
-page.figure(
-    plots.band_and_path,
-    bands,
-    by="w",
-    data=page.BY_HAND,
-    caption="Each square matches two weeks. Darker is dearer, and grey is outside the band.",
-    alt="Three grids with ever wider diagonal bands. In the widest, the path avoids all dark squares.",
-)
 
 # %% tags=["prose"]
-costs = bands.query("on_path").groupby("w")["cost"].sum()
-page.say(f"""The path must run from corner to corner. On the bare diagonal it crosses the dark squares
-and pays {costs.iloc[0]:.3f}. With one week of slack it pays {costs.iloc[1]:.3f}. With two it can set
-peak against peak, and pays {costs.iloc[2]:.3f}.""")
+def cost_of_path(band):
+    cost = band.query("on_path")["cost"].sum()
+    return f"At radius {band['radius'].iloc[0]} the cheapest path pays {cost:.3f}, so the distance is its root, {cost**0.5:.3f}."
+
+
+page.chooser(
+    plots.band_and_path,
+    bands,
+    by=["radius"],
+    reading=cost_of_path,
+    width=4,
+    height=3.8,
+    data=page.BY_HAND,
+    caption="Each square matches two weeks. Darker is dearer, and grey is outside the band.",
+)
+
+# %% [markdown]
+# On the bare diagonal the path crosses the dark squares. With two weeks of slack it can set peak against peak.
 
 # %% [markdown]
 # ## Do products of a kind live alike?

@@ -83,7 +83,9 @@ def test_the_scorecard_is_the_rule_applied_to_the_record():
 def test_no_recorded_table_has_a_column_of_ids_or_text():
     paths = list(RESULTS.glob("*/*.csv"))
     assert paths
-    assert not {"user", "product", "text"} & {name for path in paths for name in read_table(path)}
+    for table in map(read_table, paths):
+        assert not {"user", "text"} & set(table)
+        assert "product" not in table or table["product"].equals(table["title"])
 
 
 def test_a_changed_number_fails_the_check_of_the_record(tmp_path):

@@ -12,6 +12,7 @@ from scipy.special import gammaln
 
 COVERAGE = 0.8
 FADE = 13  # the half-life of a past list, in slots
+SURPRISE = 3  # a past list counts as having got at most this many times its guesses
 VARIANCES = np.array(list(product((1, 1.25, 1.6, 2.2, 3, 5), np.geomspace(0.002, 8, 19))))
 """Pairs (a, b) to choose from: a count with mean m has the variance a m + b m²."""
 USUAL_VARIANCE = (1.25, 0.2)
@@ -64,7 +65,9 @@ def _ratios(history: list[Outcome], fade: np.ndarray, places: int) -> np.ndarray
     got, guessed = np.zeros((2, bands))
     for past, weight in zip(history, fade, strict=True):
         band = np.log2(np.arange(len(past.counts)) + 1).astype(int)
-        got += weight * np.bincount(band, past.counts, bands)
+        # A slot that ends a long silence beats any guess, and says nothing of the next one's bias.
+        believed = min((SURPRISE * past.chart.guess.sum() + 1) / max(past.counts.sum(), 1), 1)
+        got += weight * believed * np.bincount(band, past.counts, bands)
         guessed += weight * np.bincount(band, past.chart.guess, bands)
     lean = 5 + guessed / max(fade.sum(), 1)
     overall = (got.sum() + 5) / (guessed.sum() + 5)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from rank_logs import panel_of_counts, random_log, random_rows
+from rank_logs import log_of_rows, panel_of_counts, random_log, random_rows
 from sklearn.metrics import ndcg_score
 
 from earlyrev import EarlyrevError
@@ -64,7 +64,13 @@ class TestEveryForecaster:
 
     def test_ties_products_with_one_history(self, name):
         counts = {"a": [1, 2, 0] * 6, "b": [1, 2, 0] * 6, "c": [4, 3, 6] * 6}
-        a, b, c = forecast(name, panel_of_counts(counts), SETTINGS)
+        rows = [
+            (f"u{week}-{n}", product, 3, 7 * week + (product == "c"))
+            for product, weekly in counts.items()
+            for week, count in enumerate(weekly)
+            for n in range(count)
+        ]
+        a, b, c = forecast(name, Panel.from_log(log_of_rows(rows, 18)), SETTINGS)
         assert a == b != c
 
     def test_copes_with_almost_nothing(self, name):

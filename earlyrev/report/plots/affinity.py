@@ -1,7 +1,7 @@
 """Figures for Sections 1 and 2 of Li et al.: ranks, their changes, curves and ratings."""
 
 from contextlib import suppress
-from textwrap import fill, shorten
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from earlyrev.affinity.changes import line_fits
 from earlyrev.affinity.lag import MAX_LEAD
 from earlyrev.errors import NotEnoughData
+from earlyrev.report.plots.marks import short
 from earlyrev.report.plots.style import BLACK, BLUE, GREY, ORANGE, PALETTE, VERMILION
 
 
@@ -33,7 +34,7 @@ def communities(ax: Axes, ratings: pd.DataFrame) -> None:
 def top_list(ax: Axes, leaders: pd.DataFrame) -> None:
     """Fig. 2: one slot's top products, as bars of their affinity."""
     ax.bar_label(ax.barh(leaders["place"], leaders["affinity"], color=BLUE), padding=2)
-    ax.set_yticks(leaders["place"], [_short(title, 28) for title in leaders["title"]])
+    ax.set_yticks(leaders["place"], [short(title, 28) for title in leaders["title"]])
     ax.invert_yaxis()
     ax.margins(x=0.15)
     ax.grid(False, axis="y")
@@ -65,7 +66,7 @@ def intensity_curves(ax: Axes, curves: pd.DataFrame) -> None:
         PALETTE, curves.groupby("category", sort=False, dropna=False), strict=False
     ):
         for dash, (_, curve) in zip(dashes, rows.groupby("product", sort=False), strict=False):
-            prefix = f"{_short(category, 14)}:\n" if category and pd.notna(category) else ""
+            prefix = f"{short(category, 14)}:\n" if category and pd.notna(category) else ""
             label = prefix + fill(str(curve["title"].iloc[0]), 15, max_lines=3, placeholder="…")
             ax.plot(curve["age"], curve["intensity"], color=colour, linestyle=dash, label=label)
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
@@ -111,8 +112,3 @@ def lag_profile(ax: Axes, lags: pd.DataFrame) -> None:
     ax.plot(lags["delay"], lags["value"], "o", color=BLUE, label="mean, with 95% interval")
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     ax.set(xlabel="Delay of affinity (days)", ylabel="Correlation")
-
-
-def _short(text: object, width: int) -> str:
-    short = shorten(str(text), width, placeholder="…")
-    return short if len(short) > width // 2 else str(text)[:width]

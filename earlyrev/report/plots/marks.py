@@ -1,5 +1,6 @@
 """Marks that many figures share."""
 
+from textwrap import shorten
 from typing import Any
 
 import pandas as pd
@@ -15,3 +16,9 @@ def points(ax: Axes, at: Any, table: pd.DataFrame, *, across: bool = False, **st
         ax.errorbar(value, at, xerr=bars, **style)
     else:
         ax.errorbar(at, value, yerr=bars, **style)
+
+
+def short(text: object, width: int) -> str:
+    """A label of at most `width` letters, cut between words where that leaves enough."""
+    words = shorten(str(text), width, placeholder="…")
+    return words if len(words) > width // 2 else str(text)[:width]

@@ -1,0 +1,228 @@
+# %% [markdown]
+# # What will be on top next week?
+#
+# ```{note}
+# This chapter is our own extension. Nothing in it is claimed by {cite:t}`li2010`.
+# ```
+#
+# AffRank gives an order, and on a large catalogue a poor one. Whoever plans a shop's front page wants more.
+# **Which ten products will lead next week, with how many reviews, and how sure is that?** You will meet a
+# baseline that the paper lacks, and Tide, our count model, and check both against what then happened.
+
+# %%
+from dataclasses import replace
+
+import numpy as np
+
+from earlyrev import forecast, simulate
+from earlyrev.affinity import backtest
+from earlyrev.affinity.forecasters import FORECASTERS
+from earlyrev.affinity.outlook import outlook, readable
+from earlyrev.affinity.panel import Panel
+from earlyrev.affinity.settings import PAPER_MODELS, RankSettings
+from earlyrev.report import page
+from earlyrev.report.plots import forecasts as plots
+from earlyrev.report.plots.rankers import method_scores
+from earlyrev.report.tables import interval, with_intervals
+from earlyrev.results import recorded
+
+# %% [markdown]
+# ## The answer in three lines
+#
+# On your own reviews, replace `simulate()` with `read_log("reviews.csv")`. The command is
+# `earlyrev forecast reviews.csv`.
+
+# %%
+log = simulate(20_000, products=300, weeks=60, text=False)
+top = forecast(log, k=5)
+
+# %% tags=["learned"]
+page.table(
+    readable(top),
+    data=log,
+    caption="Next week's top five. The chance is that of being among them, and the move is from last week's rank.",
+)
+
+# %% [markdown]
+# ## Why days beat weeks
+#
+# Two films each got fourteen ratings last week. One is fading and the other catching on, and LazyRank calls it
+# a tie. Weigh each day's count $n_d$ by its age $d$ instead, with a half-life of $h$ days:
+#
+# $$ \hat a = 7 \, \frac{\sum_d 2^{-d/h} \, n_d}{\sum_d 2^{-d/h}}. $$ (eq-weighted-count)
+
+# %%
+days = {"fading": [5, 4, 2, 1, 1, 1, 0], "catching on": [0, 0, 1, 2, 3, 4, 4]}
+age = np.arange(7)[::-1]
+for film, counts in days.items():
+    print(f"{film}: {7 * np.average(counts, weights=2 ** (-age / 3)):.1f} ratings expected")
+
+# %% [markdown]
+# That is our baseline, the **weighted count** (`ewma`). Of seven half-lives, from a day to a year and a half, it
+# takes the one that would have ranked the log's last 52 slots best.
+#
+# **Tide** uses all seven at once, since a short one is quick and a long one is steady. It measures each rate $r_h$
+# against the site's whole traffic since the product's first rating, which takes out weekdays, holidays and growth.
+# Then it fits a negative-binomial regression to the log's own last 52 slots:
+#
+# $$ \log \mathrm{E}[a_i^t] = c_t + \sum_h w_h \log r_{ih} + v \cdot x_i. $$ (eq-tide)
+#
+# The signals $x_i$ describe a product's launch, its bursts and its raters. Each slot has its own constant $c_t$, so a
+# busy week teaches nothing about who leads. Only the leading contenders are fitted. The long tail of ties that swamps
+# AffRank ({doc}`li_5_readings`) never enters.
+#
+# Intervals and chances work for every model, the paper's included. We replay the model's last 26 lists, and fit a
+# negative binomial to how their counts turned out. Then we play next week 4,000 times, with outsiders doing what
+# outsiders did in those weeks. Here is a forecast of the log's last week, made without it.
+
+# %%
+panel, settings = Panel.from_log(log), RankSettings()
+last = panel.n_slots - 1
+listed = outlook(panel.before(last), 10, "tide", settings)
+listed["count"] = panel.affinity(last)[listed.index]
+
+# %% tags=["learned"]
+page.figure(
+    plots.forecast_and_outcome,
+    listed,
+    height=3.2,
+    data=log,
+    caption="Tide's top ten for one week, and the outcome.",
+    alt="Ten products with an interval each, and a dot for the count that each then got.",
+)
+inside = listed["count"].between(listed["low"], listed["high"]).sum()
+page.say(f"{inside} of the ten counts fell inside their intervals. Over many weeks, eight should.")
+
+# %% [markdown]
+# ## On real logs
+#
+# Every model ranks the whole catalogue, with one set of defaults for all logs. We forecast the last 52 weeks, or the
+# last 26 longer slots of a thin log, or as many as a short log allows. A score moves with the week's first day, so we
+# average over all seven.
+
+# %%
+real = recorded("forecast", "scores")
+score = real.pivot_table("value", "log", "method", sort=False)
+closed = (score["tide"] - score["lazyrank"]) / (1 - score["lazyrank"])
+
+# %%
+page.figure(
+    method_scores,
+    real,
+    by="log",
+    height=2.1,
+    data=page.RECORDED,
+    caption="NDCG@10 on the whole catalogue, with 95% intervals. Slots are 91 days on the Amazon logs, 28 on ciao and 7 on the others.",
+    alt="Five dot plots of six methods. Tide and the weighted count are at or near the front of each.",
+)
+film = score.loc["movietweetings"]
+page.say(f"""On movietweetings Tide scores {film["tide"]:.3f} and LazyRank {film["lazyrank"]:.3f}. That removes {closed["movietweetings"]:.0%} of LazyRank's shortfall from 1,
+{"which meets" if closed["movietweetings"] >= 0.25 else "a little short of"} the quarter that we aimed at. The intervals are wide because weeks differ. Pairing by week is sharper.""")
+
+# %%
+leads = recorded("forecast", "leads")
+of_paper = leads[leads["method"].isin(PAPER_MODELS)]
+closest = of_paper.loc[of_paper.groupby("log", sort=False)["value"].idxmin()]
+rivals = leads.loc[[*closest.index, *leads.index[leads["method"] == "ewma"]]].sort_index()
+
+# %%
+page.table(
+    with_intervals(rivals.drop(columns="p"), ["log", "method"]),
+    data=page.RECORDED,
+    caption="Tide minus the best of the paper's four methods, and minus the weighted count, paired by slot.",
+)
+over_count = leads.query("method == 'ewma'")
+page.say(f"""Tide is clearly ahead of all four of the paper's methods on {page.listing(closest.loc[closest["low"] > 0, "log"])}. It scores above the weighted count on
+{page.listing(over_count.loc[over_count["value"] > 0, "log"])}, and {(over_count["low"] > 0).sum() or "none"} of those leads is beyond noise.
+It is clearly behind a rival in {(leads["high"] < 0).sum() or "none"} of the {len(leads)} comparisons. So most of the gain over the paper is there for the price of a weighted count.""")
+
+# %% tags=["prose"]
+weekly = recorded("forecast", "weekly_leads").query("method == 'ewma'")
+gains = [f"{interval(row.value, row.low, row.high)} on {row.log}" for row in weekly.itertuples()]
+page.say(
+    f"Tide matters more where counts are tiny. If the three thin logs are forecast week by week, as the command does, its lead over the weighted count is {', '.join(gains)}."
+)
+
+# %% [markdown]
+# ### Where the gain comes from
+
+# %%
+steps = recorded("forecast", "ablation")
+gain = steps.pivot_table("gain", "step", "log", sort=False)
+
+# %%
+page.table(
+    steps.pivot_table("value", "step", "log", sort=False),
+    data=page.RECORDED,
+    caption="NDCG@10 as Tide is built up. Each row adds one piece to the row above.",
+)
+traffic, signals = gain.loc["traffic since launch"], gain.loc[["launch", "bursts", "raters"]].sum()
+page.say(f"""Measuring rates since launch adds {traffic["ciao"]:.2f} on ciao and {traffic["amazon-music"]:.2f} on amazon-music, and costs {-traffic["amazon-instruments"]:.2f} on amazon-instruments.
+Learning the weights adds {gain.loc["learnt weights", "movietweetings"]:.2f} on movietweetings, where a film's life is short. The three groups of signals together add
+{signals["amazon-instruments"]:.2f} on amazon-instruments, and at most {signals.drop("amazon-instruments").abs().max():.3f} elsewhere.""")
+
+# %% [markdown]
+# We tried two more ideas on slots that end before these begin, and left both out. Blending Tide with the weighted count
+# was worse on each of the four logs tried. Boosted trees on top of Tide gained or lost on the weekly logs with a trifling change of settings.
+#
+# ### Do the intervals and chances come true?
+
+# %%
+covered = recorded("forecast", "coverage").query("method == 'tide'")
+bands = recorded("forecast", "calibration")
+
+# %%
+page.table(
+    with_intervals(covered.assign(metric="share inside the 80% interval"), "log"),
+    data=page.RECORDED,
+    caption="How often a listed product's count fell inside Tide's interval.",
+)
+page.figure(
+    plots.calibration,
+    bands.query("listed >= 30"),
+    width=5,
+    height=3.6,
+    data=page.RECORDED,
+    caption="Tide's stated chances against the outcomes, in five bands. Bands of fewer than 30 products are left out.",
+    alt="One line for each log, each rising close to the diagonal.",
+)
+error = np.average((bands["value"] - bands["chance"]).abs(), weights=bands["listed"])
+page.say(f"""The intervals hold {covered["value"].min():.0%} to {covered["value"].max():.0%} of the counts; we had aimed at 75% to 90%. Whole numbers cannot hit 80% exactly where
+counts are small. A band's stated chance is off by {error:.0%} on average.""")
+
+# %% [markdown]
+# ## Limits
+#
+# - No model here can list a product that has never been reviewed, and a launch often goes straight to the top. Such
+#   products are left out of the scores and the chances.
+# - Tide reads only the log. A release date or a sale that you know of is worth more than any of its signals.
+# - The Amazon logs are 5-cores, in which a product with few reviews so far is sure to get more.
+#
+# ## Takeaways
+#
+# - Forecast counts and sort them. Ranks throw away the size of a lead.
+# - A weighted count with a well-chosen half-life is hard to beat.
+# - A list is more useful with its uncertainty, and the model's own past lists can supply that.
+#
+# ## Exercises
+#
+# **1.** As the half-life grows, what happens to the two films' forecasts, and which of the paper's methods do you get?
+
+# %% tags=["solution"]
+for h in (1, 7, 1000):
+    print(h, [f"{7 * np.average(n, weights=2 ** (-age / h)):.1f}" for n in days.values()])
+print("Both approach last week's total, which is LazyRank.")
+
+# %% [markdown]
+# **2.** Does the mean of Tide and the weighted count beat either on the simulated log? Backtest the last 20 weeks.
+
+# %% tags=["solution", "learned"]
+tide, ewma = FORECASTERS["tide"], FORECASTERS["ewma"]
+methods = {
+    "tide": lambda past: tide(past, settings),
+    "ewma": lambda past: ewma(past, settings),
+    "mean": lambda past: tide(past, settings) + ewma(past, settings),
+}
+slots = backtest.target_slots(panel, replace(settings, backtest_slots=20))
+for name, value in backtest.overall(backtest.replay(panel, slots, methods)).mean().items():
+    print(f"{name}: {value:.2f}")
