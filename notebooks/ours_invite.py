@@ -106,6 +106,7 @@ at_100 = real.query("metric == 'Recall@100'")
 value = at_100.pivot_table("value", "log", "method", sort=False)
 best_of_paper = value[[*BASELINES, "merm"]].max(axis=1)
 times = value["scout"] / best_of_paper
+AIMED = ["amazon-music", "ciao"]
 
 # %%
 page.figure(
@@ -120,7 +121,7 @@ page.figure(
 )
 unknown = real.query("metric == 'Unknown'").groupby("log")["value"].first()
 page.say(f"""Scout reaches {value.loc["amazon-music", "scout"]:.0%} on amazon-music and {value.loc["ciao", "scout"]:.0%} on ciao. That is {times["amazon-music"]:.1f} and
-{times["ciao"]:.1f} times the best of the paper's nine methods; we had aimed at 2.5. But {unknown.min():.0%} to {unknown.max():.0%} of early reviewers, by log, had written nothing
+{times["ciao"]:.1f} times the best of the paper's nine methods. We had aimed at 2.5, and fell short on {page.listing(times[AIMED].loc[lambda t: t < 2.5].index)}. And {unknown.min():.0%} to {unknown.max():.0%} of early reviewers, by log, had written nothing
 before the cut. No model can invite those.""")
 
 # %%
@@ -142,15 +143,15 @@ page.table(
     data=page.RECORDED,
     caption="Recall@100 of LightFM (WARP loss, title and category features) beside Scout, from `make bench`.",
 )
-page.say(
-    "LightFM knows nothing of time, so we also trained it on the latest reviews alone. It stays behind Scout either way."
-)
+lead = lightfm.query("method == 'scout'").set_index("log")["gain"]
+page.say(f"""LightFM knows nothing of time, so we also trained it on the latest reviews alone. Scout minus the best of the three is
+{lead["amazon-music"]:.2f} on amazon-music and {lead["ciao"]:.2f} on ciao.""")
 
 # %% [markdown]
 # ### Where the gain comes from
 
 # %%
-steps = recorded("invite", "ablation", ("amazon-music", "ciao")).query("metric == 'Recall@100'")
+steps = recorded("invite", "ablation", tuple(AIMED)).query("metric == 'Recall@100'")
 gain = steps.pivot_table("value", "step", "log", sort=False).diff()
 
 # %%
@@ -175,7 +176,8 @@ users who review the same products, and gained nothing.""")
 # learnt from the training folds. All methods run at their default settings.
 
 # %%
-paper = recorded("invite", "paper_scores").query("metric == 'OR@5'")
+whole = recorded("invite", "paper_whole_scores").assign(log="amazon-music to 2014")
+paper = pd.concat([recorded("invite", "paper_scores"), whole]).query("metric == 'OR@5'")
 overlap = paper.pivot_table("value", "log", "method", sort=False)
 over_merm, over_baselines = (
     overlap["scout"] / overlap["merm"],
@@ -194,8 +196,15 @@ page.table(
     data=page.RECORDED,
     caption="OR@5 in the paper's five folds.",
 )
-page.say(f"""Scout's OR@5 is {over_merm["amazon-music"]:.1f} times MERM's on amazon-music and {over_merm["ciao"]:.1f} times on ciao; we had aimed at 2. It is
-{over_baselines["amazon-music"]:.2f} and {over_baselines["ciao"]:.2f} times the best of the paper's baselines; we had aimed at 1.5.""")
+page.table(
+    pd.DataFrame({"times MERM": over_merm, "times the best baseline": over_baselines}),
+    data=page.RECORDED,
+    digits=2,
+    caption="Scout's OR@5 over that of the paper's methods.",
+)
+aimed = [*AIMED, "amazon-music to 2014"]
+page.say(f"""On amazon-music and ciao we had aimed at twice MERM, and fell short on {page.listing(over_merm[aimed].loc[lambda t: t < 2].index)}.
+We had also aimed at 1.5 times the best baseline, and fell short on {page.listing(over_baselines[aimed].loc[lambda t: t < 1.5].index)}.""")
 
 # %% [markdown]
 # ## Limits

@@ -9,6 +9,9 @@ import pandas as pd
 
 from earlyrev import progress
 from earlyrev.claims import judge
+from earlyrev.report.drawing import draw
+from earlyrev.report.plots.verdicts import scorecard
+from earlyrev.report.scorecard import described
 from earlyrev.report.sources import RESULTS
 from earlyrev.report.tables import write_csv
 from earlyrev.results import LOGS, read_table
@@ -48,7 +51,10 @@ def main(raw: Path, logs: tuple[str, ...], parts: tuple[str, ...], check: bool) 
     if faults:
         raise click.ClickException("The record is out of date.\n" + "\n".join(faults))
     if not check:
-        write_csv(judge_record(), RESULTS / "claims.csv", DIGITS)
+        verdicts = judge_record()
+        write_csv(verdicts, RESULTS / "claims.csv", DIGITS)
+        picture = draw(scorecard, described(verdicts), by="paper", height=4.7, dpi=110)
+        (RESULTS / "claims.png").write_bytes(picture)
 
 
 def judge_record() -> pd.DataFrame:
