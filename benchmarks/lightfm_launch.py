@@ -35,7 +35,7 @@ class Warp(Ranker):
         features = self.tfidf.fit_transform(products[["title", "category"]].to_numpy())
         rows = products.index.searchsorted(history["product"])
         shape = len(products), len(history.users)
-        reviews = coo_matrix((np.ones(len(rows)), (rows, history["user"])), shape)
+        reviews = coo_matrix((np.ones(len(rows)), (rows, history["user"].copy())), shape)
         self.model = LightFM(no_components=32, loss="warp", max_sampled=30, random_state=train.seed)
         self.model.fit(reviews, user_features=features, epochs=15)
         return self

@@ -22,7 +22,7 @@ from earlyrev.logs.screening import Scale, parse_scale, screen
 if TYPE_CHECKING:
     from earlyrev.logs.text import Bags
 
-TEXT_BATCH = 16_384
+TEXT_BATCH = 8192
 VOTES: tuple[str, ...] = ("helpful_yes", "helpful_total")
 TEXT_COLUMNS = ("length", "text_hash", "text_similarity")
 
@@ -128,7 +128,7 @@ def _load(db: Database, table: Table, roles: dict[str, str]) -> Bags | None:
 def _parse(db: Database, table: Table, date_format: str | None) -> list[str]:
     """Make the view `parsed` from `raw`. Returns its columns that go into the log."""
     kinds = db.types("raw")
-    votes = _votes(db, kinds)
+    source, votes = _votes(db, kinds)
     measures: dict[str, str] = {
         "day": dates.day(db, table.name, kinds["time"], date_format),
         "rating": values.rating("rating", kinds["rating"]),
@@ -145,20 +145,23 @@ def _parse(db: Database, table: Table, date_format: str | None) -> list[str]:
         "written": f"[{', '.join(f'{role}::VARCHAR' for role in layouts.REQUIRED)}]",
     }
     select = ", ".join(f"{sql} AS {column}" for column, sql in (measures | others).items())
-    db.run(f"CREATE VIEW parsed AS SELECT {select} FROM raw")
+    db.run(f"CREATE VIEW parsed AS SELECT {select} FROM {source}")
     return list(measures)
 
 
-def _votes(db: Database, kinds: dict[str, str]) -> dict[str, str]:
+def _votes(db: Database, kinds: dict[str, str]) -> tuple[str, dict[str, str]]:
+    """`raw` with any folded votes taken apart, and the SQL that counts each kind of vote in it."""
     if "helpful_yes" not in kinds:
-        return {}
-    written = {c: (c, kinds[c]) for c in VOTES if c in kinds}
+        return "raw", {}
+    source, written = "raw", {c: (c, kinds[c]) for c in VOTES if c in kinds}
     if not values.is_number(kinds["helpful_yes"]):
         column = "helpful_yes::VARCHAR"
-        written["helpful_yes"] = values.vote_part(column, 1), "VARCHAR"
+        # In a query of its own, so that the many tests of a count do not each take it apart.
+        parts = ", ".join(f"{values.vote_part(column, n)} AS vote_{n}" for n in (1, 2))
+        source, written["helpful_yes"] = f"(SELECT *, {parts} FROM raw)", ("vote_1", "VARCHAR")
         if db.run(f"SELECT 1 FROM raw WHERE starts_with({column}, '[') LIMIT 1"):
-            written["helpful_total"] = values.vote_part(column, 2), "VARCHAR"
-    return {role: values.votes(f"({sql})", kind) for role, (sql, kind) in written.items()}
+            written["helpful_total"] = "vote_2", "VARCHAR"
+    return source, {role: values.votes(sql, kind) for role, (sql, kind) in written.items()}
 
 
 def _extra(db: Database, column: str, kind: str) -> str:

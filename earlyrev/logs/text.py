@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -73,9 +75,13 @@ class Bags:
         similarity = np.full(len(reviews), np.nan, np.float32)
         if starts[-1]:
             words = np.asarray(np.memmap(self._path, np.uint32, "r"))
-            idf = _idf(words, starts, np.sort(bag[rows]))
+            number, idf = _vocabulary(words, starts, np.sort(bag[rows]))
             edges = np.flatnonzero(np.diff(by_user.to_numpy(), prepend=-1, append=-1))
-            similarity[rows] = _mean_cosines(words, starts, bag[rows], edges, idf)
+            means, half = np.full(len(rows), np.nan, np.float32), len(edges) // 2
+            fill = partial(_mean_cosines, words, starts, number, idf, bag[rows], means=means)
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(fill, (edges[: half + 1], edges[half:])))
+            similarity[rows] = means
         return similarity
 
 
@@ -106,50 +112,60 @@ def _tokenise(
 
 
 @njit(cache=True)
-def _idf(words: np.ndarray, starts: np.ndarray, bags: np.ndarray) -> np.ndarray:
-    """ln((1 + N) / (1 + df)) + 1, as in scikit-learn, and 0 for a rare word."""
+def _vocabulary(
+    words: np.ndarray, starts: np.ndarray, bags: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A small number for each slot, and each number's IDF. All rare words share 0, of weight 0.
+
+    The IDF is scikit-learn's, ln((1 + N) / (1 + df)) + 1. Small numbers keep the sums in cache.
+    """
     seen = np.zeros((1 << WORD_BITS, 2), np.int32)  # In how many bags, and in which one last.
     for bag in bags:
         for word in words[starts[bag] : starts[bag + 1]]:
             seen[word, 0] += seen[word, 1] != bag + 1
             seen[word, 1] = bag + 1
-    idf = np.zeros(len(seen), np.float32)
-    for word in np.flatnonzero(seen[:, 0] >= MIN_REVIEWS_PER_WORD):
-        idf[word] = np.log((1 + len(bags)) / (1 + seen[word, 0])) + 1
-    return idf
+    common = np.flatnonzero(seen[:, 0] >= MIN_REVIEWS_PER_WORD)
+    number, idf = np.zeros(len(seen), np.uint32), np.zeros(len(common) + 1, np.float32)
+    for place, word in enumerate(common, 1):
+        number[word], idf[place] = place, np.log((1 + len(bags)) / (1 + seen[word, 0])) + 1
+    return number, idf
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _mean_cosines(
-    words: np.ndarray, starts: np.ndarray, bags: np.ndarray, edges: np.ndarray, idf: np.ndarray
-) -> np.ndarray:
+    words: np.ndarray,
+    starts: np.ndarray,
+    number: np.ndarray,
+    idf: np.ndarray,
+    bags: np.ndarray,
+    edges: np.ndarray,
+    means: np.ndarray,
+) -> None:
     """With S the sum of a user's n unit vectors, the mean for vector v is (v.S - 1) / (n - 1)."""
-    means = np.full(len(bags), np.nan)
-    norms = np.zeros(len(bags))
     total, vector = np.zeros(len(idf)), np.zeros(len(idf), np.float32)
     for user in range(len(edges) - 1):
-        own = range(edges[user], edges[user + 1])
+        own = bags[edges[user] : edges[user + 1]]
         if len(own) < 2:
             continue
-        for i in own:
-            bag = words[starts[bags[i]] : starts[bags[i] + 1]]
+        texts = [number[words[starts[bag] : starts[bag + 1]]] for bag in own]
+        norms = np.zeros(len(own))
+        for i, text in enumerate(texts):
             square = 0.0
-            for word in bag:
+            for word in text:
                 square += (2.0 * vector[word] + 1) * idf[word] * idf[word]  # (k + 1)^2 - k^2
                 vector[word] += 1
             norms[i] = np.sqrt(square)
             scale = 1 / norms[i] if square else 0.0
-            for word in bag:
+            for word in text:
                 total[word] += idf[word] * scale
                 vector[word] = 0
-        n = np.count_nonzero(norms[edges[user] : edges[user + 1]])
-        for i in own:
+        n = np.count_nonzero(norms)
+        for i, text in enumerate(texts):
             if norms[i] and n > 1:
                 dot = 0.0
-                for word in words[starts[bags[i]] : starts[bags[i] + 1]]:
+                for word in text:
                     dot += idf[word] * total[word]
-                means[i] = min(max((dot / norms[i] - 1) / (n - 1), 0.0), 1.0)
-        for i in own:
-            for word in words[starts[bags[i]] : starts[bags[i] + 1]]:
+                means[edges[user] + i] = min(max((dot / norms[i] - 1) / (n - 1), 0.0), 1.0)
+        for text in texts:
+            for word in text:
                 total[word] = 0
-    return means

@@ -60,7 +60,7 @@ def votes(column: str, kind: str) -> str:
 def vote_part(column: str, position: int) -> str:
     """One count out of Amazon's "[yes, total]", or the useful votes out of Yelp's object."""
     return f"""CASE WHEN starts_with({column}, '[')
-            THEN trim(split_part(trim({column}, '[]'), ',', {position}))
+            THEN coalesce(try(coalesce(json_extract_string({column}, {position - 1}), '')), '?')
         WHEN starts_with({column}, '{{')
             THEN regexp_extract({column}, 'useful.: ?(-?\\d+)', 1)
         ELSE {column} END"""

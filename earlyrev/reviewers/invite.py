@@ -1,6 +1,7 @@
 """Whom to invite to review a product that nobody has reviewed yet."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -50,25 +51,33 @@ def invite(
         )
     spelling = _spellings(log)
     lots = np.random.default_rng(seed).permutation(len(known))
-    lists, tables = {}, []
+
+    @cache
+    def top(launch: Launch) -> tuple[np.ndarray, np.ndarray]:
+        scores = np.asarray(ranker.score(launch, known), np.float64)
+        best = np.flatnonzero(scores >= np.sort(scores)[-min(k, len(known))])
+        best = best[np.lexsort((lots[best], -scores[best]))[:k]]
+        return known[best], scores[best]
+
+    @cache
+    def invitations(launch: Launch) -> pd.DataFrame:
+        users, scores = top(ranker.view(launch))
+        return pd.DataFrame(
+            {
+                "rank": np.arange(1, len(users) + 1),
+                "user": log.users[users],
+                "score": scores,
+                "reason": reasons(train.past, launch, users),
+            }
+        )
+
+    tables = []
     with threadpool_limits(1):
         with progress.waiting("Learning"):
             ranker.fit(train)
         for product, title, category in progress.track(new.to_numpy(), "Products"):
             launch = Launch(title, spelling(category), log.window[1] + 1)
-            if launch not in lists:
-                scores = np.asarray(ranker.score(launch, known), np.float64)
-                best = np.flatnonzero(scores >= np.sort(scores)[-min(k, len(known))])
-                best = best[np.lexsort((lots[best], -scores[best]))[:k]]
-                lists[launch] = pd.DataFrame(
-                    {
-                        "rank": np.arange(1, len(best) + 1),
-                        "user": log.users[known[best]],
-                        "score": scores[best],
-                        "reason": reasons(train.past, launch, known[best]),
-                    }
-                )
-            tables.append(lists[launch].assign(product=product or title or "new product"))
+            tables.append(invitations(launch).assign(product=product or title or "new product"))
     return (
         pd.concat(tables, ignore_index=True)[COLUMNS] if tables else pd.DataFrame(columns=COLUMNS)
     )

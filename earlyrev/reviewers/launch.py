@@ -67,7 +67,7 @@ class Cut(NamedTuple):
         fitted, recalls = copy(ranker).fit(self.train), []
         alike: dict[Launch, list[Trial]] = {}
         for trial in self.trials:
-            alike.setdefault(trial.launch, []).append(trial)
+            alike.setdefault(fitted.view(trial.launch), []).append(trial)
         for launch, trials in alike.items():
             scores = np.array(fitted.score(launch, self.known), np.float64)
             invited = [metrics.in_top(scores, k) for k in CUTOFFS]

@@ -9,7 +9,7 @@ def in_top(scores: np.ndarray, k: int) -> np.ndarray:
     """The chance that each entry is among the `k` highest, if ties are broken at random."""
     if len(scores) <= k:
         return np.ones(len(scores))
-    cut = np.sort(scores)[-k]
+    cut = np.partition(scores, len(scores) - k)[-k]
     above, tied = scores > cut, scores == cut
     return above + tied * ((k - above.sum()) / tied.sum())
 

@@ -65,6 +65,13 @@ def test_later_rows_change_no_invitation(log, cut, model):
     assert list(lists[0]["rank"]) == list(range(1, 21))
 
 
+@pytest.mark.parametrize("model", RANKERS)
+def test_a_ranker_reads_no_more_of_a_product_than_it_declares(log, model):
+    ranker, users = RANKERS[model]().fit(as_it_stands(log)), np.arange(len(log.users))
+    launch = Launch("Wild Kettle", "Kitchen", log.window[1] + 1)
+    assert np.array_equal(ranker.score(launch, users), ranker.score(ranker.view(launch), users))
+
+
 def test_a_cut_holds_nothing_from_its_day_on(log):
     for cut in LaunchStudy(log).cuts:
         assert max(cut.train.history["day"].max(), cut.train.history.window[1]) < cut.day

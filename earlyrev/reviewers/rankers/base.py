@@ -67,6 +67,8 @@ class Ranker(ABC):
     """The values that tuning tries for each setting."""
     needs_order: ClassVar = True
     """Whether it can learn nothing unless some product has reviews on different days."""
+    reads_product: ClassVar = True
+    """Whether the title or the category plays any part."""
 
     @abstractmethod
     def fit(self, train: Training) -> Self:
@@ -76,9 +78,15 @@ class Ranker(ABC):
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
         """:math:`S(p, u)` for each user code. Higher means earlier."""
 
+    def view(self, launch: Launch) -> Launch:
+        """The part of `launch` that `score` reads. Products that look alike are scored once."""
+        return launch if self.reads_product else Launch("", "", launch.day)
+
 
 class OneNumber(Ranker):
     """A ranker that gives each user one strength, whatever the product."""
+
+    reads_product: ClassVar = False
 
     @abstractmethod
     def strengths(self, train: Training) -> np.ndarray:

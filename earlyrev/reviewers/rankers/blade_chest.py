@@ -28,13 +28,13 @@ class BladeChest(Descent):
     penalty: float = 0.1
     max_epochs: int = 12
     patience: ClassVar = 2
+    reads_product: ClassVar = False
     grid: ClassVar = {"rate": (0.002, 0.01), "penalty": (0.01, 0.1, 1.0)}
 
     def start(self, train: Training, players: np.ndarray, rng: np.random.Generator) -> None:
         n = len(train.log.users)
         self.blade, self.chest = np.zeros((2, n, self.dimensions), np.float32)
         self.bias = np.zeros(n)
-        self._scored = np.empty(0, int), np.empty(0)
         for side in (self.blade, self.chest):
             drawn = rng.random((len(players), self.dimensions), np.float32) - 0.5
             side[players] = drawn / math.sqrt(self.dimensions)
@@ -52,12 +52,6 @@ class BladeChest(Descent):
         return (own[:, None] - theirs).astype(np.float32) + 2 * (b @ c_j.T - c @ b_j.T)
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        # The product plays no part, so the same candidates need not be scored twice.
-        if not np.array_equal(users, self._scored[0]):
-            self._scored = users.copy(), self._mean_chances(users)
-        return self._scored[1]
-
-    def _mean_chances(self, users: np.ndarray) -> np.ndarray:
         opponents = np.sort(users)[:: -(-len(users) // MAX_OPPONENTS)]
         blocks = np.array_split(users, -(-len(users) // 10_000))
         # The logistic function is (1 + tanh(M / 2)) / 2, and meeting oneself adds 0 to the tanh.

@@ -20,6 +20,7 @@ class Recent(Ranker):
     """
 
     needs_order = False
+    reads_product = False
 
     def fit(self, train: Training) -> Self:
         self.past, history = train.past, train.history
@@ -34,7 +35,7 @@ class Recent(Ranker):
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        return self.past.signals(Launch("", "", launch.day), users)[:, self.life]
+        return self.past.signals(self.view(launch), users)[:, self.life]
 
 
 class Profile(Ranker):
