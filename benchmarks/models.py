@@ -124,7 +124,7 @@ def table_4(folder: str, trueskill_pass: float) -> Iterator[dict]:
 
 
 def _mm_iterations(winners: np.ndarray, losers: np.ndarray, players: int) -> int:
-    """How many of choix's iterations reach our own tolerance, which is looser than its default."""
+    """How many of choix's iterations it takes until no strength moves by a millionth."""
     wins, gamma = np.bincount(winners, minlength=players) + 1, np.ones(players)
     for step in range(1, 10_000):
         share = 1 / (gamma[winners] + gamma[losers])

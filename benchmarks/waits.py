@@ -46,5 +46,6 @@ def each_chapter(raw: Path) -> pd.DataFrame:
         rows = [
             (name, best_of(partial(chapters.execute, name, Path(folder), {}), 1))
             for name in chapters.names()
+            if name != "speed"  # it only shows these timings
         ]
     return pd.DataFrame(rows, columns=["chapter", "seconds"])

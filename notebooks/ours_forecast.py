@@ -91,7 +91,7 @@ page.figure(
     alt="Ten products with an interval each, and a dot for the count that each then got.",
 )
 inside = listed["count"].between(listed["low"], listed["high"]).sum()
-page.say(f"{inside} of the ten counts fell inside their intervals. Over many weeks, eight should.")
+page.say(f"Of the ten counts, {inside} fell inside their intervals. Over many weeks, eight should.")
 
 # %% [markdown]
 # ## On real logs
@@ -210,7 +210,8 @@ counts are small. A band's stated chance is off by {error:.0%} on average.""")
 
 # %% tags=["solution"]
 for h in (1, 7, 1000):
-    print(h, [f"{7 * np.average(n, weights=2 ** (-age / h)):.1f}" for n in days.values()])
+    fading, rising = (7 * np.average(n, weights=2 ** (-age / h)) for n in days.values())
+    print(f"half-life {h}: {fading:.1f} and {rising:.1f}")
 print("Both approach last week's total, which is LazyRank.")
 
 # %% [markdown]

@@ -121,8 +121,11 @@ page.figure(
 )
 unknown = real.query("metric == 'Unknown'").groupby("log")["value"].first()
 page.say(f"""Scout reaches {value.loc["amazon-music", "scout"]:.0%} on amazon-music and {value.loc["ciao", "scout"]:.0%} on ciao. That is {times["amazon-music"]:.1f} and
-{times["ciao"]:.1f} times the best of the paper's nine methods. We had aimed at 2.5, and fell short on {page.listing(times[AIMED].loc[lambda t: t < 2.5].index)}. And {unknown.min():.0%} to {unknown.max():.0%} of early reviewers, by log, had written nothing
+{times["ciao"]:.1f} times the best of the paper's nine methods. We had aimed at 2.5, and fell short on {page.listing(times[AIMED].loc[lambda t: t < 2.5].index)}. By log, {unknown.min():.0%} to {unknown.max():.0%} of early reviewers had written nothing
 before the cut. No model can invite those.""")
+pairwise = value[["bt", "bc", "ts", "svmcomp", "merm"]].lt(value["random"], axis=0)
+page.say(f"""The five methods that learn from pairs fall below Random in {pairwise.sum().sum()} of {pairwise.size} cases. They know who came first among a product's
+reviewers, and nothing of who still writes.""")
 
 # %%
 leads = recorded("invite", "launch_leads").query("metric == 'Recall@100' and method != 'seen'")
@@ -240,4 +243,4 @@ print(next(ahead), "days")
 # %% tags=["solution", "learned"]
 new = pd.DataFrame({"product": ["game", "tool"], "category": ["Games", "Garden"]})
 shared = invite(log, new=new)["user"].duplicated().sum()
-print("less than half" if shared < 10 else "half or more")
+print("Less than half." if shared < 10 else "Half or more: the busiest users are on both.")

@@ -120,5 +120,5 @@ page.table(
     caption="Seconds for each command at its defaults. yelpzip has 608,598 reviews, and its backtest covers 52 weeks of all 5,044 products.",
 )
 slowest = chapters.loc[chapters["seconds"].idxmax()]
-page.say(f"""`earlyrev --help` answers in {commands["seconds"].iloc[0]:.2f} seconds. The {len(chapters)} chapters take {chapters["seconds"].sum():.0f} seconds one after another;
+page.say(f"""`earlyrev --help` answers in {commands["seconds"].iloc[0]:.2f} seconds. The other {len(chapters)} chapters take {chapters["seconds"].sum():.0f} seconds one after another;
 the slowest is {page.plain(slowest["chapter"])}, with {slowest["seconds"]:.0f}. `make book` runs them side by side.""")

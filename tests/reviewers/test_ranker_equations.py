@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 import trueskill
 from scipy.optimize import approx_fprime
+from scipy.special import expit
 from sklearn.svm import LinearSVC
 
 from earlyrev import simulate
@@ -13,6 +14,7 @@ from earlyrev.logs.duplicates import first_reviews
 from earlyrev.reviewers.embeddings import LabelledDoc2Vec, tokens
 from earlyrev.reviewers.pairs import Pairs
 from earlyrev.reviewers.rankers import RANKERS, Launch, Training, blade_chest, merm
+from earlyrev.reviewers.rankers.bradley_terry import log_strengths
 from earlyrev.reviewers.stages import label_stages
 
 ONE_PAIR = Pairs(
@@ -69,6 +71,13 @@ def test_bradley_terry_agrees_with_choix(train, prior):
     expected = choix.mm_pairwise(len(train.log.users), games, alpha=prior)
     found = strengths("bt", train, prior=prior)
     assert found - found.mean() == pytest.approx(expected, abs=1e-3)
+
+
+def test_bradley_terry_reaches_the_optimum_where_there_is_never_an_upset():
+    winners = np.repeat(np.arange(399), 200)
+    theta = log_strengths(winners, winners + 1, 400, 1.0)
+    upsets = np.bincount(winners, expit(theta[winners + 1] - theta[winners]))
+    assert np.append(upsets, 0) - np.append(0, upsets) == pytest.approx(np.expm1(theta), abs=1e-4)
 
 
 def test_svmcomp_equals_the_papers_two_mirrored_instances(train):
