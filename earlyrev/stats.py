@@ -10,6 +10,7 @@ from scipy.special import stdtr, stdtrit
 DRAWS = 1000
 MAX_CLUSTERS = 2000
 MIN_CLUSTERS = 5
+PIECE = 1 << 16  # rows
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,11 @@ def slope(
     For an `x` of zeros and ones this is a difference of means. Clusters are resampled whole.
     """
     size = np.bincount(within).clip(min=1)
-    x, y = (values - (np.bincount(within, values) / size)[within] for values in (x, y))
-    sums = np.column_stack([np.bincount(cluster, x * y), np.bincount(cluster, x * x)])
+    x_means, y_means = (np.bincount(within, values) / size for values in (x, y))
+    sums = np.zeros((cluster.max(initial=-1) + 1, 2))
+    # A piece at a time, since whole columns of doubles would be a large log's peak of memory.
+    for rows in (slice(start, start + PIECE) for start in range(0, len(x), PIECE)):
+        dx, dy = x[rows] - x_means[within[rows]], y[rows] - y_means[within[rows]]
+        for column, products in enumerate((dx * dy, dx * dx)):
+            np.add.at(sums[:, column], cluster[rows], products)
     return resample(sums, np.divide, seed=seed)

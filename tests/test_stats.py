@@ -23,9 +23,10 @@ def test_too_few_clusters_give_a_value_and_no_interval():
     assert np.isnan(estimate.interval()).all()
 
 
-def test_the_slope_within_groups_matches_fixed_effects():
+def test_the_slope_within_groups_matches_fixed_effects(monkeypatch):
     import statsmodels.api as sm
 
+    monkeypatch.setattr(stats, "PIECE", 300)
     rng = np.random.default_rng(0)
     group = rng.integers(80, size=2000)
     x = rng.normal(size=2000) + group / 20
