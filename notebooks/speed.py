@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Speed and memory
 #
-# `make bench` takes every figure on this page, in about half an hour. `make bench ONLY=models` runs one
+# `make bench` takes every figure on this page, in about three quarters of an hour. `make bench ONLY=models` runs one
 # part: `models`, `reading`, `scale`, `skew`, `commands`, `chapters` or `lightfm`. It is not part of the tests.
 
 # %% tags=["prose"]
