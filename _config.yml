@@ -13,13 +13,24 @@ parse:
   myst_enable_extensions: [amsmath, colon_fence, dollarmath]
 
 sphinx:
-  extra_extensions:
-    - sphinx.ext.autodoc
-    - sphinx.ext.napoleon
-    - sphinx.ext.viewcode
-    - sphinx-mathjax-offline
-    - earlyrev.report.alt_text
   config:
+    # In full, since Jupyter Book's own list has Thebe, which puts a CDN's address in every page.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx_book_theme
+      - sphinx_comments
+      - sphinx_copybutton
+      - sphinx_external_toc
+      - sphinx_togglebutton
+      - sphinxcontrib.bibtex
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx.ext.viewcode
+      - sphinx-mathjax-offline
+      - earlyrev.report.alt_text
+    html_domain_indices: false
+    html_use_index: false
     nb_render_markdown_format: myst
     nb_code_prompt_show: Show code
     nb_code_prompt_hide: Hide code
