@@ -35,6 +35,7 @@ sphinx:
     nb_code_prompt_show: Show code
     nb_code_prompt_hide: Hide code
     bibtex_reference_style: author_year
+    add_module_names: false
     autodoc_member_order: bysource
     autodoc_typehints: none
     autodoc_default_options: {members: true}

@@ -95,14 +95,13 @@ def execute_all(
 
 
 def _folding(source: str, tags: list[str]) -> list[str]:
-    """Solutions fold whole; a cell that only calls `page` loses or folds its code."""
+    """Solutions fold whole; a cell that calls `page` folds its code, or loses it if it only says."""
     if "solution" in tags:
         return ["hide-cell"]
     calls = {ast.unparse(statement).split("(")[0] for statement in ast.parse(source).body}
     if calls == {"page.say"} or "prose" in tags:
         return ["remove-input"]
-    showing = {"page.say", "page.table", "page.figure", "page.chooser", "with page.section"}
-    return ["hide-input"] if calls <= showing else []
+    return ["hide-input"] if re.search(r"\bpage\.\w+\(", source) else []
 
 
 if __name__ == "__main__":
