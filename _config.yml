@@ -40,6 +40,7 @@ sphinx:
     autodoc_typehints: none
     autodoc_default_options: {members: true}
     napoleon_use_ivar: true
+    smartquotes_action: q  # or "--products" would become a dash and a word
     default_role: code
     viewcode_follow_imported_members: false
     html_static_path: [_static]

@@ -56,7 +56,7 @@ with page.section():
     page.table(sizes, data=log, caption="The paper's Table 1, and under it this log's catalogue.")
     panel = study.panel
     page.say(f"""There are {panel.n_slots:,} whole slots from {panel.date(0)}, with
-    {len(panel.reviews) / panel.n_slots:,.0f} first ratings in the average one.""")
+    {len(panel.reviews) / panel.n_slots:,.1f} first ratings in the average one.""")
 
 # %%
 with page.section():

@@ -18,8 +18,8 @@ study = case.reviewer_study(log)
 settings = study.settings
 
 # %%
-page.say(f"""{page.plain(log)}. Users and products need {settings.min_reviews} reviews to survive cleaning and
-{settings.min_evaluated} to be evaluated. The lifetime test is
+page.say(f"""{page.plain(log)}. The fewest reviews that a user or product may have is {settings.min_reviews} to survive
+cleaning, and {settings.min_evaluated} to be evaluated. The lifetime test is
 {"on" if settings.complete_only else "off, because too few products pass it"}. The learned methods of Table 4
 {"are tuned on their training folds" if settings.tune else "run at their default settings"}.""")
 page.table(study.funnel, data=log, caption="What survives each step of Sections 2, 3.1 and 6.1.")

@@ -54,4 +54,5 @@ if len(untested):
 
 # %% [markdown]
 # The analyses behind these verdicts are in {doc}`case_reviewers` and {doc}`case_ranks`, and our own models'
-# results in {doc}`case_ours`. {doc}`../case_tables` has every table as CSV.
+# results in {doc}`case_ours`. Where they advise an option, it is one of `earlyrev evaluate`
+# ({doc}`../commands`). {doc}`../case_tables` has every table as CSV.

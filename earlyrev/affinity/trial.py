@@ -51,7 +51,7 @@ class ForecastTrial:
 
     @cached_property
     def ablation(self) -> pd.DataFrame:
-        """Tide's `NDCG@10` at each `step` of building it up, and the `gain` over the step before."""
+        """Tide's `NDCG@10` at each `step` of building it up, and the `gain` over the last."""
         series, rows = backtest.overall(self._replay(STEPS))[list(STEPS)], []
         for step, gains in series.diff(axis=1).items():
             gain = backtest.slot_mean(gains, self.settings.seed)

@@ -95,7 +95,7 @@ def execute_all(
 
 
 def _folding(source: str, tags: list[str]) -> list[str]:
-    """Solutions fold whole; a cell that calls `page` folds its code, or loses it if it only says."""
+    """Solutions fold whole. A cell that calls `page` folds its code; mere prose loses it."""
     if "solution" in tags:
         return ["hide-cell"]
     calls = {ast.unparse(statement).split("(")[0] for statement in ast.parse(source).body}
