@@ -37,9 +37,9 @@ with page.section():
         caption="Users by their number of early reviews (Fig. 3).",
         alt="A log-log scatter plot of users against their number of early reviews.",
     )
-    few = counts["users"][counts["early_reviews"] <= 10].sum() / counts["users"].sum()
+    often = counts["users"][counts["early_reviews"] > 10].sum()
     page.say(
-        f"{few:.0%} of users were early ten times or fewer. The most by one user is {counts['early_reviews'].max():,}."
+        f"Of {counts['users'].sum():,} users, {often:,} came early more than ten times. The most by one user is {counts['early_reviews'].max():,}."
     )
 
 # %%

@@ -2,7 +2,8 @@
 # # Case study: the verdicts
 #
 # **Which claims of {cite:t}`bai2018` and {cite:t}`li2010` hold on this log?** The first column below is
-# computed from it. The other five are the recorded real logs, for comparison. {doc}`replication` gives the rule.
+# computed from it, with thresholds that suit its size. The other five are the recorded real logs, at the book's usual
+# thresholds. {doc}`replication` gives the rule.
 
 # %% tags=["prose"]
 import pandas as pd

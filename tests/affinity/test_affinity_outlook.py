@@ -167,3 +167,9 @@ def test_the_command_leaves_out_an_unfinished_slot(tmp_path):
     assert "2024-06-17 to 2024-06-23" in result.stderr
     assert "--first-weekday 3" in result.stderr
     assert "80% interval" in CliRunner().invoke(command, [str(path)]).stdout
+
+
+def test_chances_come_from_lists_made_before_their_weeks():
+    # The lead changes hands every week, so last week's winner has never won again.
+    panel = panel_of_counts({"a": [30, 2] * 15, "b": [2, 30] * 15, "c": [1] * 30})
+    assert outlook(panel, 1, "lazyrank", RankSettings())["chance"].item() < 0.6
