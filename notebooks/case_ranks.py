@@ -119,7 +119,7 @@ with page.section():
         alt="Curves of affinity intensity against the slots since each product's first rating.",
     )
     peaks = study.curves.groupby("product")["intensity"].max()
-    page.say(f"""The best slot shown holds from {peaks.min():.0%} to {peaks.max():.0%} of all of a
+    page.say(f"""The best slot shown holds from {peaks.min():.1%} to {peaks.max():.1%} of all of a
     product's ratings.""")
 
 # %%
