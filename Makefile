@@ -6,7 +6,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 
 RAW ?= data/raw
-RECORD := $(BIN)/python -m earlyrev.results --raw "$(RAW)"
+RECORD := $(BIN)/python -m earlyrev.cli.record --raw "$(RAW)"
 
 .PHONY: book test check-site chapters results check-results bench lock clean
 
@@ -21,7 +21,7 @@ test: $(READY)  ## lint, types, tests, stored chapters, and the site with warnin
 	$(BIN)/earlyrev book --stored --strict --out _build/checked
 
 chapters: $(READY)  ## refresh book/chapters from notebooks; ONLY="name ..." picks some
-	$(BIN)/python -m earlyrev.report.chapters $(ONLY)
+	$(BIN)/python -m earlyrev.report._site.chapters $(ONLY)
 
 check-site: $(READY)  ## after `make test`: the site in Chromium, which must be on PATH or in CHROMIUM
 	$(BIN)/uv pip install -q --python $(BIN)/python -c requirements.lock playwright

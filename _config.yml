@@ -28,7 +28,7 @@ sphinx:
       - sphinx.ext.napoleon
       - sphinx.ext.viewcode
       - sphinx-mathjax-offline
-      - earlyrev.report.alt_text
+      - earlyrev.report._site.alt_text
     html_domain_indices: false
     html_use_index: false
     nb_render_markdown_format: myst

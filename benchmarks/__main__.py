@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from benchmarks.timing import machine
-from earlyrev.report.sources import BENCHMARKS
-from earlyrev.report.tables import write_csv
+from earlyrev.csv_files import write_csv
+from earlyrev.paths import BENCHMARKS
 
 JOBS = {
     "models": "models.run",

@@ -10,11 +10,11 @@ from lightfm import LightFM
 from scipy.sparse import coo_matrix
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from earlyrev.results.real_logs import REAL_LOGS
+from earlyrev.ours.invitations.launch import LaunchStudy
+from earlyrev.ours.invitations.scout import Scout
+from earlyrev.replication.recording.real_logs import REAL_LOGS
 from earlyrev.reviewers.embeddings import tokens
-from earlyrev.reviewers.launch import LaunchStudy
 from earlyrev.reviewers.rankers import Launch, Ranker, Training
-from earlyrev.reviewers.rankers.scout import Scout
 
 
 @dataclass

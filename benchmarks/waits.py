@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from benchmarks.timing import best_of, earlyrev
-from earlyrev.report import chapters
-from earlyrev.results.real_logs import REAL_LOGS
+from earlyrev.replication.recording.real_logs import REAL_LOGS
+from earlyrev.report._site import chapters
 
 COMMANDS = {
     "inspect": ["inspect"],

@@ -1,4 +1,8 @@
-"""Refusals: faults in the input or the options, worded for the user."""
+"""Refusals: faults in the input or the options, worded for the user.
+
+A message names an option as Python spells it, between backticks: `top`, `complete_only=False`.
+The command line shows its own flag in that place.
+"""
 
 
 class EarlyrevError(ValueError):

@@ -33,10 +33,15 @@ class Estimate:
             return float(self.value == 0)
         return float(2 * stdtr(self.freedom, -abs(self.value) / self.error))
 
-    def row(self) -> dict[str, float]:
-        """The columns `value`, `low` and `high` of a tidy table."""
+    def row(self, name: str = "value") -> dict[str, float]:
+        """The columns `value`, `low` and `high` of a tidy table, or such as `gain`, `gain_low`."""
+        prefix = "" if name == "value" else f"{name}_"
         low, high = self.interval()
-        return {"value": self.value, "low": low, "high": high}
+        return {name: self.value, f"{prefix}low": low, f"{prefix}high": high}
+
+    def share_row(self) -> dict[str, float]:
+        """As `row`, for a quantity that lies between 0 and 1."""
+        return {name: np.clip(value, 0, 1) for name, value in self.row().items()}
 
 
 def resample(
@@ -80,6 +85,19 @@ def mean(values: ArrayLike, weights: ArrayLike = 1.0, *, block: int = 1, seed: i
     return resample(
         np.column_stack([value[known] * weight, weight]), np.divide, block=block, seed=seed
     )
+
+
+def block_length(slots: int) -> int:
+    """How many slots the bootstrap keeps together: their number's cube root, rounded down.
+
+    It is less only where that would leave too few blocks for an interval.
+    """
+    return max(min(int(np.cbrt(slots) + 1e-9), slots // MIN_CLUSTERS), 1)
+
+
+def mean_over_time(values: ArrayLike, weights: ArrayLike = 1.0, *, seed: int = 0) -> Estimate:
+    """The mean of one value a slot. Runs of slots are resampled, as a hit lasts for several."""
+    return mean(values, weights, block=block_length(np.size(values)), seed=seed)
 
 
 def slope(

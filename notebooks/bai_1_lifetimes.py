@@ -12,11 +12,10 @@
 import pandas as pd
 
 from earlyrev import ReviewLog, simulate
-from earlyrev.report import page
-from earlyrev.report.plots import reviewers as plots
+from earlyrev.report import page, plots
 from earlyrev.results import recorded
-from earlyrev.reviewers.lifetimes import keep_complete, lifetimes
-from earlyrev.reviewers.stages import STAGES, label_stages, position
+from earlyrev.reviewers import STAGES, keep_complete, label_stages, position
+from earlyrev.reviewers.lifetimes import lifetimes
 
 # %% [markdown]
 # ## What a review is

@@ -12,14 +12,16 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from earlyrev import Effects, ReviewLog, simulate
-from earlyrev.logs.simulator import Marketplace
-from earlyrev.report import page
-from earlyrev.report.plots import reviewers as plots
-from earlyrev.report.scorecard import details, tally
-from earlyrev.report.tables import interval
+from earlyrev.logs import Marketplace
+from earlyrev.report import details, interval, page, plots, tally
 from earlyrev.results import recorded, scorecard
-from earlyrev.reviewers import cleaning, spam
-from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+from earlyrev.reviewers import (
+    SPAM_SHARE,
+    ReviewerSettings,
+    ReviewerStudy,
+    drop_duplicates,
+    spam_scores,
+)
 
 # %% [markdown]
 # ## Three signs of a spammer
@@ -62,7 +64,7 @@ tiny["text"] = ["amazing superb buy", "amazing superb deal", "amazing superb buy
 
 # %%
 example = ReviewLog.from_frame(tiny)
-by_hand = spam.spam_scores(example).set_axis(example.users.rename("user"))
+by_hand = spam_scores(example).set_axis(example.users.rename("user"))
 
 # %%
 page.table(by_hand, data=page.BY_HAND, digits=2, caption="The three scores and their mean.")
@@ -79,7 +81,7 @@ log = market.log()
 print(log)
 
 # %%
-scores = spam.spam_scores(cleaning.drop_duplicates(log)).join(market.truth(log)["is_spammer"])
+scores = spam_scores(drop_duplicates(log)).join(market.truth(log)["is_spammer"])
 auc = {name: roc_auc_score(scores["is_spammer"], scores[name]) for name in ("ED", "RT", "TS", "S")}
 
 # %%
@@ -226,7 +228,7 @@ page.table(
 # **1.** Of the users that the default share removes, how many are really spammers?
 
 # %% tags=["solution"]
-removed = scores.nlargest(round(spam.SPAM_SHARE * len(scores)), "S")
+removed = scores.nlargest(round(SPAM_SHARE * len(scores)), "S")
 print(
     f"{removed['is_spammer'].sum()} of {len(removed)} removed; {scores['is_spammer'].sum()} planted"
 )

@@ -13,13 +13,9 @@ from dataclasses import replace
 import pandas as pd
 
 from earlyrev import Effects, simulate
-from earlyrev.report import page
-from earlyrev.report.plots import reviewers as plots
-from earlyrev.report.scorecard import details, tally
-from earlyrev.report.tables import with_intervals
+from earlyrev.report import details, page, plots, tally, with_intervals
 from earlyrev.results import published, recorded, scorecard
-from earlyrev.reviewers.popularity import ALL, pull
-from earlyrev.reviewers.study import ReviewerStudy
+from earlyrev.reviewers import ALL, ReviewerStudy, pull
 
 # %% [markdown]
 # ## One product by hand

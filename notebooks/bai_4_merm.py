@@ -14,11 +14,9 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from earlyrev import simulate
-from earlyrev.report import page
-from earlyrev.report.plots import rankers as plots
+from earlyrev.report import page, plots
 from earlyrev.results import recorded
-from earlyrev.reviewers.rankers.merm import MERM
-from earlyrev.reviewers.study import ReviewerStudy
+from earlyrev.reviewers import MERM, ReviewerStudy
 
 # %% [markdown]
 # ## One step by hand

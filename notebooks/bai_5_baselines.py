@@ -13,14 +13,18 @@ import numpy as np
 import pandas as pd
 import trueskill
 
-from earlyrev.logs.simulator import Marketplace
-from earlyrev.report import page
-from earlyrev.report.scorecard import details, tally
+from earlyrev.logs import Marketplace
+from earlyrev.report import details, page, tally
 from earlyrev.results import scorecard
-from earlyrev.reviewers.rankers import BASELINES, Launch, OneNumber, make_rankers
-from earlyrev.reviewers.rankers.bradley_terry import log_strengths
-from earlyrev.reviewers.rankers.true_skill import play
-from earlyrev.reviewers.study import ReviewerStudy
+from earlyrev.reviewers import (
+    BASELINES,
+    RANKERS,
+    Launch,
+    OneNumber,
+    ReviewerStudy,
+    log_strengths,
+    play,
+)
 
 # %% [markdown]
 # ## Counting
@@ -105,7 +109,7 @@ study = ReviewerStudy(log)
 
 # %%
 known = np.flatnonzero(study.evaluated.log.count("user"))
-fitted = {name: ranker.fit(study.evaluated) for name, ranker in make_rankers(BASELINES).items()}
+fitted = {name: ranker.fit(study.evaluated) for name, ranker in RANKERS.choose(BASELINES).items()}
 scores = pd.DataFrame(
     {name: ranker.score(Launch("", "", 0), known) for name, ranker in fitted.items()}, known
 )
@@ -166,7 +170,7 @@ class MeanStage(OneNumber):
         return -np.nan_to_num(train.log.mean("user", train.log["stage"]), nan=1)
 
 
-result = study.compare({"mean stage": MeanStage(), **make_rankers(["sper"])})
+result = study.compare({"mean stage": MeanStage(), "sper": "sper"})
 for method in result.methods:
     print(f"{method}: {result.mean(method, 'RCCP').value:.3f} of pairs in order")
 

@@ -14,14 +14,9 @@ import numpy as np
 import pandas as pd
 
 from earlyrev import Effects, simulate
-from earlyrev.report import page
-from earlyrev.report.plots import rankers as plots
-from earlyrev.report.scorecard import tally
-from earlyrev.report.tables import with_intervals
+from earlyrev.report import page, plots, tally, with_intervals
 from earlyrev.results import published, recorded, scorecard
-from earlyrev.reviewers import metrics
-from earlyrev.reviewers.rankers import TABLE_4
-from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+from earlyrev.reviewers import ReviewerSettings, ReviewerStudy, correct_pairs, hit, in_top, overlap
 
 # %% [markdown]
 # ## Three metrics by hand
@@ -44,10 +39,10 @@ days, early = np.array([1, 2, 3, 4]), np.array([True, True, False, False])
 # two early reviewers is there. Of the six pairs of reviewers, only user 2 against user 3 is wrong.
 
 # %%
-shortlist = metrics.in_top(scores, k=3)[:4]
-correct, pairs = metrics.correct_pairs(scores[:4], days)
+shortlist = in_top(scores, k=3)[:4]
+correct, pairs = correct_pairs(scores[:4], days)
 print(
-    f"OR@3 {metrics.overlap(shortlist, days, 3):.2f}, Hit@3 {metrics.hit(shortlist, early):.2f}, RCCP {correct / pairs:.2f}"
+    f"OR@3 {overlap(shortlist, days, 3):.2f}, Hit@3 {hit(shortlist, early):.2f}, RCCP {correct / pairs:.2f}"
 )
 
 # %% [markdown]
@@ -58,7 +53,7 @@ print(
 
 # %%
 log = simulate(16_000, products=640, text=False)
-study = ReviewerStudy(log, ReviewerSettings(models=TABLE_4))
+study = ReviewerStudy(log)
 
 # %%
 page.table(
@@ -290,8 +285,8 @@ page.say(f"""That more data helps {tally(verdicts, ["more_data"])}. That 200 dim
 # **1.** A product has 20 reviewers and 100 negatives. What OR@5 does a random order earn on average?
 
 # %% tags=["solution"]
-all_tied = metrics.in_top(np.zeros(120), 5)[:20]
-print(f"{metrics.overlap(all_tied, np.arange(20), 5):.3f}, which is 5 / 120")
+all_tied = in_top(np.zeros(120), 5)[:20]
+print(f"{overlap(all_tied, np.arange(20), 5):.3f}, which is 5 / 120")
 
 # %% [markdown]
 # **2.** Set `eagerness=0`, so that only the taste by category is left. Does MERM now lead on RCCP?

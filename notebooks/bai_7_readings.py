@@ -9,11 +9,9 @@
 import pandas as pd
 
 from earlyrev import ReviewLog
-from earlyrev.report import page
-from earlyrev.report.plots.verdicts import readings
+from earlyrev.report import page, plots
 from earlyrev.results import recorded
-from earlyrev.reviewers.characteristics import early_gaps
-from earlyrev.reviewers.stages import label_stages
+from earlyrev.reviewers import early_gaps, label_stages
 
 # %% [markdown]
 # ## How a reading can flip a sign
@@ -50,7 +48,7 @@ effect = section4.set_index(["claim", "log", "reading"])["value"]
 
 # %%
 page.figure(
-    readings,
+    plots.readings,
     section4.query("claim == 'early_rating'"),
     label="Early minus later rating",
     height=3.6,
@@ -69,7 +67,7 @@ text = section4[section4["claim"].isin(list(names))].replace({"claim": names})
 
 # %%
 page.figure(
-    readings,
+    plots.readings,
     text,
     by="claim",
     label="Early minus later",
@@ -86,7 +84,7 @@ clear = pull[pull["low"] > 0]
 
 # %%
 page.figure(
-    readings,
+    plots.readings,
     pull,
     label="Gain in popularity percentile (0 to 1) for one early star",
     height=3.6,
@@ -112,7 +110,7 @@ shown = table4.query("metric in ['OR@5', 'RCCP']")
 
 # %%
 page.figure(
-    readings,
+    plots.readings,
     shown,
     by="metric",
     label="MERM minus the best rival",

@@ -8,20 +8,14 @@
 from dataclasses import replace
 
 from earlyrev import forecast
-from earlyrev.affinity.forecasters import FORECASTERS
-from earlyrev.affinity.outlook import readable
-from earlyrev.affinity.study import RankSettings, RankStudy
-from earlyrev.report import case, page
-from earlyrev.report.plots import rankers as plots
-from earlyrev.report.plots.style import method_style
-from earlyrev.report.tables import interval, with_intervals
-from earlyrev.results.job import attributes
-from earlyrev.reviewers.launch import LaunchStudy
+from earlyrev.affinity import FORECASTERS, RankStudy
+from earlyrev.ours import LaunchStudy
+from earlyrev.report import case, forecast_for_people, interval, page, plots, with_intervals
 
 # %%
 log = case.case_log()
 launch = LaunchStudy(log)
-settings = replace(RankSettings.suited_to(log), top=None, models=tuple(FORECASTERS))
+settings = replace(RankStudy.suited_to(log).settings, top=None, models=FORECASTERS.names())
 ranks = RankStudy(log, settings)
 
 # %% [markdown]
@@ -55,28 +49,26 @@ with page.section():
 # %% tags=["learned"]
 with page.section():
     page.table(
-        with_intervals(ranks.scores.query("metric in ['NDCG@5', 'NDCG@10']")),
+        with_intervals(ranks.scores.drop(columns="p").query("metric in ['NDCG@5', 'NDCG@10']")),
         data=log,
         caption=f"The backtest in slots of {settings.slot_days} days, with 95% intervals.",
     )
     tide = ranks.scores.query("method == 'tide' and metric == 'NDCG@10'").iloc[0]
     page.say(
-        f"{method_style('tide')[0]} minus LazyRank is {interval(tide['gain'], tide['gain_low'], tide['gain_high'])} in NDCG@10."
+        f"{plots.method_style('tide')[0]} minus LazyRank is {interval(tide['gain'], tide['gain_low'], tide['gain_high'])} in NDCG@10."
     )
 
 # %% tags=["learned"]
 with page.section():
     top = forecast(log, slot_days=settings.slot_days)
     page.table(
-        readable(top),
+        forecast_for_people(top),
         data=log,
         caption="Tide's top ten for the slot after the log's last whole one.",
     )
 
 # %% tags=["prose"]
-case.keep("invite", launch, attributes(["windows", "scores"]))
+case.keep("invite", launch)
 case.keep(
-    "forecast",
-    ranks,
-    attributes(["scores"]) | {"top_ten": lambda _: forecast(log, slot_days=settings.slot_days)},
+    "forecast", ranks, ["scores"], top_ten=lambda _: forecast(log, slot_days=settings.slot_days)
 )

@@ -9,11 +9,8 @@
 import numpy as np
 import pandas as pd
 
-from earlyrev.report import case, page
-from earlyrev.report.plots import affinity as plots
-from earlyrev.report.plots import affinity_models as model_plots
-from earlyrev.report.plots.style import method_style
-from earlyrev.report.sources import PUBLISHED
+from earlyrev.report import case, page, plots
+from earlyrev.results import published
 
 # %% [markdown]
 # ## The log, in slots
@@ -28,8 +25,8 @@ study = case.rank_study(log)
 settings = study.settings
 
 # %% tags=["prose"]
-stated = pd.read_csv(PUBLISHED / "li_stated.csv", index_col="name")["value"]
-label = {name: method_style(name)[0] for name in ("actual", *settings.models)}
+stated = published("li_stated").set_index("name")["value"]
+label = {name: plots.method_style(name)[0] for name in ("actual", *settings.models)}
 
 
 def verdict(row):
@@ -51,7 +48,7 @@ learns from the latest {settings.training_slots} slots. The band's radius is {se
 
 # %%
 with page.section():
-    blippr = pd.read_csv(PUBLISHED / "li_table1.csv")
+    blippr = published("li_table1")
     sizes = pd.concat([blippr, study.statistics.assign(log=log.name)], join="inner")
     page.table(sizes, data=log, caption="The paper's Table 1, and under it this log's catalogue.")
     panel = study.panel
@@ -180,7 +177,7 @@ with page.section():
 # %%
 with page.section():
     page.figure(
-        model_plots.fpe_heat_map,
+        plots.fpe_heat_map,
         study.fpe,
         data=log,
         height=3.3,
@@ -200,7 +197,7 @@ with page.section():
 # %%
 with page.section():
     page.figure(
-        model_plots.ndcg_by_k,
+        plots.ndcg_by_k,
         study.scores,
         data=log,
         caption="After Fig. 5. Mean NDCG for lists of 5 to 25 products.",
@@ -210,7 +207,7 @@ with page.section():
     page.say(f"""Slots scored: {study.slot_scores["slot"].nunique()}. From the highest NDCG@10 down, the
     methods are {page.listing(f"{label[row.method]} ({row.value:.3f})" for row in at_ten.itertuples())}.""")
     page.figure(
-        model_plots.gain_by_k,
+        plots.gain_by_k,
         study.scores,
         data=log,
         height=2.6,

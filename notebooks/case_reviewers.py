@@ -6,11 +6,8 @@
 # that the log cannot support says so.
 
 # %%
-from earlyrev.report import case, page
-from earlyrev.report.plots import rankers, reviewers
-from earlyrev.report.plots.style import method_style
-from earlyrev.report.tables import interval, with_intervals
-from earlyrev.reviewers.popularity import pull
+from earlyrev.report import case, interval, page, plots, with_intervals
+from earlyrev.reviewers import pull
 
 # %%
 log = case.case_log()
@@ -31,7 +28,7 @@ page.table(study.funnel, data=log, caption="What survives each step of Sections 
 with page.section():
     counts = study.early_counts
     page.figure(
-        reviewers.early_counts,
+        plots.early_counts,
         counts,
         data=log,
         caption="Users by their number of early reviews (Fig. 3).",
@@ -47,7 +44,7 @@ with page.section():
     bins = study.category_bins
     beyond = 1 - bins.groupby("category")["share"].first()
     page.figure(
-        reviewers.category_bins,
+        plots.category_bins,
         bins,
         height=2 + 0.13 * len(beyond),
         data=log,
@@ -65,7 +62,7 @@ with page.section():
 with page.section():
     means = study.stage_means
     page.figure(
-        reviewers.stage_means,
+        plots.stage_means,
         means.query("measure in ['rating', 'helpfulness']"),
         by="measure",
         data=log,
@@ -85,7 +82,7 @@ with page.section():
 with page.section():
     lengths = study.length_quantiles
     page.figure(
-        reviewers.length_boxes,
+        plots.length_boxes,
         lengths,
         data=log,
         caption="Review length by stage (Fig. 8).",
@@ -101,7 +98,7 @@ with page.section():
 # %%
 with page.section():
     page.figure(
-        reviewers.popularity_by_rating,
+        plots.popularity_by_rating,
         study.popularity_by_rating,
         by="category",
         height=2.3,
@@ -118,7 +115,7 @@ with page.section():
 with page.section():
     table = study.popularity_by_helpfulness
     page.figure(
-        reviewers.popularity_by_helpfulness,
+        plots.popularity_by_helpfulness,
         table,
         by="category",
         height=2.3,
@@ -143,7 +140,7 @@ with page.section():
 with page.section():
     scores = study.scores
     page.figure(
-        rankers.method_scores,
+        plots.method_scores,
         scores.query("metric in ['OR@5', 'RCCP']"),
         by="metric",
         height=3.3,
@@ -153,7 +150,7 @@ with page.section():
     )
     for row in scores.query("method == 'merm' and metric in ['OR@5', 'RCCP']").itertuples():
         page.say(
-            f"On {row.metric}, MERM minus the best baseline ({method_style(row.against)[0]}) is {interval(row.gain, row.gain_low, row.gain_high)}."
+            f"On {row.metric}, MERM minus the best baseline ({plots.method_style(row.against)[0]}) is {interval(row.gain, row.gain_low, row.gain_high)}."
         )
     page.table(
         with_intervals(scores),
@@ -169,7 +166,7 @@ with page.section():
     ):
         shown = table.query("metric in ['OR@5', 'RCCP']")
         page.figure(
-            rankers.sweep,
+            plots.sweep,
             shown,
             along=along,
             by="metric",

@@ -8,19 +8,17 @@
 # %% tags=["prose"]
 import pandas as pd
 
-from earlyrev.claims import FAILS, HOLDS, UNTESTED
-from earlyrev.report import case, page
-from earlyrev.report.plots.verdicts import scorecard as draw
-from earlyrev.report.scorecard import described, details
+from earlyrev.replication import FAILS, HOLDS, UNTESTED
+from earlyrev.report import case, described, details, page, plots
 from earlyrev.results import scorecard
 
 log = case.case_log()
 page.say(f"{page.plain(log)}.")
 
 # %% tags=["learned", "prose"]
-own = case.verdicts(log)
+own = case.judged(log)
 page.figure(
-    draw,
+    plots.claim_grid,
     described(pd.concat([own.assign(log="this log"), scorecard()])),
     by="paper",
     apart=True,
@@ -55,5 +53,5 @@ if len(untested):
 
 # %% [markdown]
 # The analyses behind these verdicts are in {doc}`case_reviewers` and {doc}`case_ranks`, and our own models'
-# results in {doc}`case_ours`. Where they advise an option, it is one of `earlyrev evaluate`
-# ({doc}`../commands`). {doc}`../case_tables` has every table as CSV.
+# results in {doc}`case_ours`. Where they advise a setting, it is one of a study's in Python
+# ({doc}`../api`). {doc}`../case_tables` has every table as CSV.

@@ -5,17 +5,15 @@
 # from the recorded results, and its bars are 95% intervals.
 
 # %% tags=["prose"]
-from earlyrev.report import page
-from earlyrev.report.plots.rankers import method_scores
-from earlyrev.report.plots.style import method_style
+from earlyrev.report import page, plots
 from earlyrev.results import recorded
 
 
 def leader(view):
     first, second = (row for _, row in view.nlargest(2, "value").iterrows())
     return (
-        f"On {first['log']}, the highest {first['metric']} is {first['value']:.3f}, by {method_style(first['method'])[0]}. "
-        f"Next is {method_style(second['method'])[0]}, with {second['value']:.3f}."
+        f"On {first['log']}, the highest {first['metric']} is {first['value']:.3f}, by {plots.method_style(first['method'])[0]}. "
+        f"Next is {plots.method_style(second['method'])[0]}, with {second['value']:.3f}."
     )
 
 
@@ -26,7 +24,7 @@ choices = {"by": ["log", "metric"], "reading": leader, "data": page.RECORDED, "w
 
 # %% tags=["prose"]
 page.chooser(
-    method_scores,
+    plots.method_scores,
     recorded("reviewers", "scores"),
     height=3,
     caption="Bai et al.'s Table 4, with learned methods tuned on their training folds. The dotted line is Random.",
@@ -38,7 +36,7 @@ page.chooser(
 
 # %% tags=["prose"]
 page.chooser(
-    method_scores,
+    plots.method_scores,
     recorded("ranks", "scores"),
     height=1.9,
     caption="Li et al.'s Fig. 5, on the 75 most rated products.",

@@ -7,14 +7,12 @@
 # real logs. **Some of what they describe holds. Neither model is clearly the best on any log.**
 
 # %% tags=["prose"]
-from earlyrev.report import page
-from earlyrev.report.plots.verdicts import scorecard as draw
-from earlyrev.report.scorecard import described, tally
+from earlyrev.report import described, page, plots, tally
 from earlyrev.results import recorded, scorecard
 
 verdicts = scorecard()
 page.figure(
-    draw,
+    plots.claim_grid,
     described(verdicts),
     by="paper",
     apart=True,

@@ -12,15 +12,10 @@
 import pandas as pd
 
 import earlyrev
-from earlyrev.affinity.changes import rank_changes
-from earlyrev.affinity.claims import SYMMETRY_MARGIN
-from earlyrev.affinity.panel import Panel
-from earlyrev.affinity.ranks import affinity_rank
-from earlyrev.affinity.study import RankSettings, RankStudy
-from earlyrev.report import page
-from earlyrev.report.plots import affinity as plots
-from earlyrev.results import manifest, published, recorded
-from earlyrev.results.ranks import verdicts
+from earlyrev.affinity import Panel, RankSettings, RankStudy, affinity_rank, rank_changes
+from earlyrev.replication import li_claims
+from earlyrev.report import by_log, page, plots
+from earlyrev.results import manifest, published, recorded, scorecard
 
 # %% [markdown]
 # ## Three films and two weeks
@@ -250,12 +245,12 @@ shown.loc["Blippr, published", shown.columns[:2]] = [stated[f"exponent_{side}"] 
 page.table(shown, data=page.RECORDED, digits=2, caption="Exponents of the changes of rank.")
 page.say(f"""The two sides' likeliest exponents are never more than
 {likeliest["difference"].abs().max():.2f} apart. We call them symmetric if the whole interval of that
-gap is within {SYMMETRY_MARGIN}, a tenth of the paper's exponent. But the clouds bend, as a power law
+gap is within {li_claims.SYMMETRY_MARGIN}, a tenth of the paper's exponent. But the clouds bend, as a power law
 would not. It fits both sides better than a geometric law on
 {page.listing(heavier.index[(heavier > 0).all(axis=1)])}, and both sides worse on
 {page.listing(heavier.index[(heavier < 0).all(axis=1)])}.""")
 page.table(
-    verdicts("affinity_spikes", "rank_symmetric", "rank_heavy_tail"),
+    by_log(scorecard(), ["affinity_spikes", "rank_symmetric", "rank_heavy_tail"]),
     data=page.RECORDED,
     caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
 )

@@ -14,12 +14,9 @@ import numpy as np
 import pandas as pd
 
 import earlyrev
-from earlyrev.affinity import warping
-from earlyrev.affinity.study import RankSettings, RankStudy
-from earlyrev.report import page
-from earlyrev.report.plots import affinity as plots
-from earlyrev.results import recorded
-from earlyrev.results.ranks import verdicts
+from earlyrev.affinity import RankSettings, RankStudy, warping
+from earlyrev.report import by_log, page, plots
+from earlyrev.results import recorded, scorecard
 
 # %% [markdown]
 # ## Two lives, a little out of step
@@ -255,7 +252,7 @@ the correlation does climb with the delay, but it keeps climbing past the paper'
 The Amazon logs are
 the weakest test: a 5-core has lost the reviews of light users, and its daily counts are small.""")
 page.table(
-    verdicts("category_curves", "rating_lead"),
+    by_log(scorecard(), ["category_curves", "rating_lead"]),
     data=page.RECORDED,
     caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
 )

@@ -15,16 +15,10 @@ import numpy as np
 import pandas as pd
 
 import earlyrev
-from earlyrev.affinity import arx
-from earlyrev.affinity.claims import BEST_MARGIN
-from earlyrev.affinity.forecasters import forecast
-from earlyrev.affinity.ranks import top_list
-from earlyrev.affinity.regressors import Regressors
-from earlyrev.affinity.study import RankSettings, RankStudy
-from earlyrev.report import page
-from earlyrev.report.plots import affinity_models as plots
-from earlyrev.results import recorded
-from earlyrev.results.ranks import verdicts
+from earlyrev.affinity import RankSettings, RankStudy, Regressors, arx, next_scores, top_list
+from earlyrev.replication import li_claims
+from earlyrev.report import by_log, page, plots
+from earlyrev.results import recorded, scorecard
 
 # %% [markdown]
 # ## One film, sliding down the chart
@@ -144,7 +138,7 @@ little. We keep the paper's orders.""")
 # product, and the highest score is its pick for first place.
 
 # %%
-scores = forecast("affrank", panel, settings)
+scores = next_scores("affrank", panel, settings)
 chart = top_list(panel, scores, k=5)
 
 # %% tags=["prose"]
@@ -186,8 +180,10 @@ above = grids.query("g == 5 and h == 1").set_index("log")["fpe"] / best["fpe"] -
 page.say(f"""FPE picks the paper's orders on {(above == 0).sum()} of the {len(best)} logs. Its choice
 of $g$ runs from {best["g"].min()} to {best["g"].max()}, and the paper's orders are {above.min():.1%} to
 {above.max():.1%} above the least. One window is a small sample, so the scorecard repeats the search on
-windows that do not overlap, and asks whether any other pair is more than {BEST_MARGIN:.0%} better.""")
-page.table(verdicts("fpe_orders"), data=page.RECORDED, caption="The scorecard's verdict.")
+windows that do not overlap, and asks whether any other pair is more than {li_claims.BEST_MARGIN:.0%} better.""")
+page.table(
+    by_log(scorecard(), ["fpe_orders"]), data=page.RECORDED, caption="The scorecard's verdict."
+)
 
 # %% [markdown]
 # The weights show why one order cannot suit every site.

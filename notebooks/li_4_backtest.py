@@ -14,16 +14,11 @@ from dataclasses import replace
 import numpy as np
 
 import earlyrev
-from earlyrev.affinity.claims import CLAIMS
-from earlyrev.affinity.forecasters import forecaster
+from earlyrev.affinity import RankSettings, RankStudy
 from earlyrev.affinity.ndcg import ndcg
-from earlyrev.affinity.study import RankSettings, RankStudy
-from earlyrev.report import page
-from earlyrev.report.plots import affinity_models as plots
-from earlyrev.report.plots.style import method_style
-from earlyrev.report.plots.verdicts import readings
-from earlyrev.results import published, recorded
-from earlyrev.results.ranks import verdicts
+from earlyrev.replication import li_claims
+from earlyrev.report import by_log, page, plots
+from earlyrev.results import published, recorded, scorecard
 
 # %% [markdown]
 # ## Scoring a list
@@ -67,7 +62,7 @@ print(f"The first two tied: {ndcg(true_rank, scores=[3, 3, 1], ks=[3])[0]:.3f}")
 
 # %% tags=["prose"]
 blippr = published("li_table2").set_index("place")
-label = {name: method_style(name)[0] for name in blippr}
+label = {name: plots.method_style(name)[0] for name in blippr}
 page.table(
     blippr.rename(columns=label),
     data=page.PUBLISHED,
@@ -264,7 +259,7 @@ page.say(f"""At $k = 10$, AffRank's interval is above zero on {page.listing(ahea
 {ahead.max():.3f}, and below zero on {page.listing(behind.index)}, where it loses up to
 {-behind.min():.3f}.""")
 page.table(
-    verdicts(*(claim.name for claim in CLAIMS if "NDCG" in claim.estimate)),
+    by_log(scorecard(), [claim.name for claim in li_claims.CLAIMS if "NDCG" in claim.estimate]),
     data=page.RECORDED,
     caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
 )
@@ -286,7 +281,7 @@ page.table(
 # %%
 probes = recorded("ranks", "diagnosis")
 page.figure(
-    readings,
+    plots.readings,
     probes,
     row="probe",
     label="Mean NDCG less LazyRank's",
@@ -367,14 +362,15 @@ for row in added.itertuples():
 
 
 # %% tags=["solution"]
-@forecaster("three days")
 def three_days(past, settings):
     counts, _ = past.daily(np.arange(past.n_products))
     return counts[:, -3:].sum(axis=1)
 
 
-row = RankStudy(log, RankSettings(models=("three days",))).scores.iloc[1]
-print(f"{row.metric}: {row.value:.3f}, {row.gain:+.3f} against LazyRank")
+row = study.compare(three_days).table().iloc[1]
+print(
+    f"{row.metric}: {row.value:.3f}, {row.gain:+.3f} against {label[row.against]}, the best of the four"
+)
 
 # %% [markdown]
 # **3.** Start the week on each of the seven days. How much does LazyRank's score depend on it?

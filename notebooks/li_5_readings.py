@@ -14,11 +14,9 @@ from dataclasses import replace
 import pandas as pd
 
 import earlyrev
-from earlyrev.affinity import experiments
-from earlyrev.affinity.panel import Panel
-from earlyrev.affinity.study import RankSettings, RankStudy
-from earlyrev.report import page
-from earlyrev.report.plots.verdicts import readings
+from earlyrev.affinity import Panel, RankSettings, RankStudy
+from earlyrev.replication import li_experiments
+from earlyrev.report import page, plots
 from earlyrev.results import recorded
 
 # %% [markdown]
@@ -62,7 +60,7 @@ settings = RankSettings(top=75)
 
 # %%
 live = pd.concat(
-    experiments.gains(RankStudy(log, replace(settings, padding=padding)), f"{padding} padding")
+    li_experiments.gains(RankStudy(log, replace(settings, padding=padding)), f"{padding} padding")
     for padding in ("zero", "first")
 ).query("rival == 'lazyrank'")
 
@@ -88,7 +86,7 @@ lazy, ar = (table[table["rival"] == rival] for rival in ("lazyrank", "ar"))
 
 # %%
 page.figure(
-    readings,
+    plots.readings,
     lazy,
     label="AffRank's mean NDCG less LazyRank's",
     data=page.RECORDED,
@@ -113,7 +111,7 @@ log, and with all of them it is up to {-whole.min():.2f} behind.""")
 
 # %%
 page.figure(
-    readings,
+    plots.readings,
     ar,
     label="AffRank's mean NDCG less AR's",
     data=page.RECORDED,
@@ -161,5 +159,5 @@ for name, scores in starts.groupby("log", sort=False)["rival_score"]:
 # %% tags=["solution"]
 for window in (5, 20):
     study = RankStudy(log, replace(settings, training_slots=window))
-    gain, slots = experiments.gains(study, "window").iloc[0], study.slot_scores["slot"].nunique()
+    gain, slots = li_experiments.gains(study, "window").iloc[0], study.slot_scores["slot"].nunique()
     print(f"{window} slots: a lead of {gain.value:+.3f}, over a backtest of {slots} slots")

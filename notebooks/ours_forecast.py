@@ -15,15 +15,9 @@ from dataclasses import replace
 import numpy as np
 
 from earlyrev import forecast, simulate
-from earlyrev.affinity import backtest
-from earlyrev.affinity.forecasters import FORECASTERS
-from earlyrev.affinity.outlook import outlook, readable
-from earlyrev.affinity.panel import Panel
-from earlyrev.affinity.settings import PAPER_MODELS, RankSettings
-from earlyrev.report import page
-from earlyrev.report.plots import forecasts as plots
-from earlyrev.report.plots.rankers import method_scores
-from earlyrev.report.tables import interval, with_intervals
+from earlyrev.affinity import PAPER_MODELS, Panel, RankSettings, RankStudy, next_scores
+from earlyrev.ours import Outlook, Tide
+from earlyrev.report import forecast_for_people, interval, page, plots, with_intervals
 from earlyrev.results import recorded
 
 # %% [markdown]
@@ -38,7 +32,7 @@ top = forecast(log, k=5)
 
 # %% tags=["learned"]
 page.table(
-    readable(top),
+    forecast_for_people(top),
     data=log,
     caption="Next week's top five. The chance is that of being among them, and the move is from last week's rank.",
 )
@@ -67,7 +61,7 @@ for film, counts in days.items():
 #
 # $$ \log \mathrm{E}[a_i^t] = c_t + \sum_h w_h \log r_{ih} + v \cdot x_i. $$ (eq-tide)
 #
-# The signals $x_i$ describe a product's launch, its bursts and its raters. Each slot has its own constant $c_t$, so a
+# The predictors $x_i$ describe a product's launch, its bursts and its raters. Each slot has its own constant $c_t$, so a
 # busy week teaches nothing about who leads. Only the leading contenders are fitted. The long tail of ties that swamps
 # AffRank ({doc}`li_5_readings`) never enters.
 #
@@ -78,7 +72,7 @@ for film, counts in days.items():
 # %%
 panel, settings = Panel.from_log(log), RankSettings()
 last = panel.n_slots - 1
-listed = outlook(panel.before(last), 10, "tide", settings)
+listed = Outlook(Tide(), settings, k=10).table(panel.before(last))
 listed["count"] = panel.affinity(last)[listed.index]
 
 # %% tags=["learned"]
@@ -107,7 +101,7 @@ closed = (score["tide"] - score["lazyrank"]) / (1 - score["lazyrank"])
 
 # %%
 page.figure(
-    method_scores,
+    plots.method_scores,
     real,
     by="log",
     height=2.1,
@@ -127,7 +121,7 @@ rivals = leads.loc[[*closest.index, *leads.index[leads["method"] == "ewma"]]].so
 
 # %%
 page.table(
-    with_intervals(rivals.drop(columns="p"), ["log", "method"]),
+    with_intervals(rivals, ["log", "method"]),
     data=page.RECORDED,
     caption="Tide minus the best of the paper's four methods, and minus the weighted count, paired by slot.",
 )
@@ -158,7 +152,7 @@ page.table(
 )
 traffic, signals = gain.loc["traffic since launch"], gain.loc[["launch", "bursts", "raters"]].sum()
 page.say(f"""Measuring rates since launch adds {traffic["ciao"]:.2f} on ciao and {traffic["amazon-music"]:.2f} on amazon-music, and costs {-traffic["amazon-instruments"]:.2f} on amazon-instruments.
-Learning the weights adds {gain.loc["learnt weights", "movietweetings"]:.2f} on movietweetings, where a film's life is short. The three groups of signals together add
+Learning the weights adds {gain.loc["learnt weights", "movietweetings"]:.2f} on movietweetings, where a film's life is short. The three groups of predictors together add
 {signals["amazon-instruments"]:.2f} on amazon-instruments, and at most {signals.drop("amazon-instruments").abs().max():.3f} elsewhere.""")
 
 # %% [markdown]
@@ -195,7 +189,7 @@ counts are small. A band's stated chance is off by {error:.0%} on average.""")
 #
 # - No model here can list a product that has never been reviewed, and a launch often goes straight to the top. Such
 #   products are left out of the scores and the chances.
-# - Tide reads only the log. A release date or a sale that you know of is worth more than any of its signals.
+# - Tide reads only the log. A release date or a sale that you know of is worth more than any of its predictors.
 # - The Amazon logs are 5-cores, in which a product with few reviews so far is sure to get more.
 #
 # ## Takeaways
@@ -217,13 +211,12 @@ print("Both approach last week's total, which is LazyRank.")
 # %% [markdown]
 # **2.** Does the mean of Tide and the weighted count beat either on the simulated log? Backtest the last 20 weeks.
 
+
 # %% tags=["solution", "learned"]
-tide, ewma = FORECASTERS["tide"], FORECASTERS["ewma"]
-methods = {
-    "tide": lambda past: tide(past, settings),
-    "ewma": lambda past: ewma(past, settings),
-    "mean": lambda past: tide(past, settings) + ewma(past, settings),
-}
-slots = backtest.target_slots(panel, replace(settings, backtest_slots=20))
-for name, value in backtest.overall(backtest.replay(panel, slots, methods)).mean().items():
-    print(f"{name}: {value:.2f}")
+def blend(past, settings):
+    return next_scores("tide", past, settings) + next_scores("ewma", past, settings)
+
+
+result = RankStudy(log, replace(settings, backtest_slots=20)).compare(["tide", "ewma", blend])
+for method in result.methods:
+    print(f"{method}: {result.mean(method).value:.2f}")

@@ -14,13 +14,10 @@ import numpy as np
 import pandas as pd
 
 from earlyrev import invite, simulate
-from earlyrev.report import page
-from earlyrev.report.plots import rankers as plots
-from earlyrev.report.sources import BENCHMARKS
-from earlyrev.report.tables import with_intervals
-from earlyrev.results import read_table, recorded
-from earlyrev.reviewers.launch import LaunchSettings, LaunchStudy
-from earlyrev.reviewers.rankers import BASELINES
+from earlyrev.ours import LaunchSettings, LaunchStudy
+from earlyrev.report import page, plots, with_intervals
+from earlyrev.results import benchmark, recorded
+from earlyrev.reviewers import BASELINES
 
 # %% [markdown]
 # ## The answer in three lines
@@ -130,7 +127,7 @@ reviewers, and nothing of who still writes.""")
 # %%
 leads = recorded("invite", "launch_leads").query("metric == 'Recall@100' and method != 'seen'")
 closest = leads.loc[leads.groupby("log", sort=False)["value"].idxmin()]
-lightfm = read_table(BENCHMARKS / "lightfm.csv").query("metric == 'Recall@100'")
+lightfm = benchmark("lightfm").query("metric == 'Recall@100'")
 
 # %%
 page.table(

@@ -8,9 +8,8 @@
 # %%
 import pandas as pd
 
-from earlyrev.claims import judge
-from earlyrev.report import page
-from earlyrev.report.scorecard import PAPERS, claim_list, details
+from earlyrev.replication import PAPERS, claim_list, judge
+from earlyrev.report import details, page
 from earlyrev.results import LOGS, manifest, recorded, scorecard
 
 # %% [markdown]
@@ -76,7 +75,7 @@ page.table(
 
 # %%
 runs = pd.concat(
-    [recorded(part, "calibration", ("simulated",)) for part in ("reviewers", "ranks")]
+    [recorded(part, "error_rates", ("simulated",)) for part in ("reviewers", "ranks")]
 ).merge(claim_list())
 null, planted = (part.set_index("text") for _, part in runs.groupby(runs["planted"] != "nothing"))
 check = pd.DataFrame(

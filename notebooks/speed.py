@@ -5,20 +5,17 @@
 # part: `models`, `reading`, `scale`, `skew`, `commands`, `chapters` or `lightfm`. It is not part of the tests.
 
 # %% tags=["prose"]
-import json
-
 import pandas as pd
 
+from earlyrev import results
 from earlyrev.report import page
-from earlyrev.report.sources import BENCHMARKS
-from earlyrev.results import read_table
 
 SOURCE = "Simulated logs unless one is named, recorded timings"
 races, reading, scale, skew, commands, chapters = (
-    read_table(BENCHMARKS / f"{name}.csv")
+    results.benchmark(name)
     for name in ("models", "reading", "scale", "skew", "commands", "chapters")
 )
-machine = json.loads((BENCHMARKS / "machine.json").read_text())
+machine = results.machine()
 page.say(
     f"The machine had {machine['cores']} cores ({page.plain(machine['processor'])}) and {machine['memory_gb']} GB of memory, with Python {machine['python']}."
 )

@@ -1,7 +1,10 @@
+import sys
+
 import pandas as pd
 import pytest
 
 from earlyrev import ReviewLog
+from earlyrev.cli import main
 
 
 @pytest.fixture
@@ -14,3 +17,16 @@ def tiny_log():
         return ReviewLog.from_frame(frame.assign(**{"rating": 3, **columns}), products)
 
     return make
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def invoke(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["earlyrev", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        printed = capsys.readouterr()
+        assert stop.value.code == status, printed.err
+        return printed.err if status else printed.out
+
+    return invoke

@@ -3,13 +3,15 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
 
-from earlyrev.cli import main
+from earlyrev.cli.commands import cli
+from earlyrev.cli.messages import with_flags
 from earlyrev.cli.output import print_table
 from earlyrev.logs.simulator import Marketplace
 
@@ -19,19 +21,6 @@ def shop(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
     Marketplace(4000, users=200, products=150, weeks=60, text=False).write(folder)
     return folder
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def invoke(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["earlyrev", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        printed = capsys.readouterr()
-        assert stop.value.code == status, printed.err
-        return printed.err if status else printed.out
-
-    return invoke
 
 
 def test_help_imports_no_heavy_library():
@@ -115,3 +104,30 @@ def test_another_encoding_is_refused_until_it_is_named(run, tmp_path, encoding):
         json.loads(run("inspect", path, "--encoding", encoding, "--output", "json"))["users"] == 2
     )
     assert "--encoding" in run("inspect", path, "--encoding", "unheard", status=1)
+
+
+@pytest.mark.parametrize(
+    ("python", "terminal"),
+    [
+        ("Try `complete_only=False`.", "Try --all-lifetimes."),
+        ("`backtest_slots`, `models` or `k`", "--slots, --model or -k"),
+        ('`columns="user=Kunde Nr"`', "--columns 'user=Kunde Nr'"),
+        ("a title with `backticks`", "a title with `backticks`"),
+    ],
+)
+def test_a_message_names_the_flag(python, terminal):
+    assert with_flags(python, cli) == terminal
+
+
+@pytest.mark.parametrize("output", ["table", "csv"])
+def test_redirected_output_is_utf8_whatever_the_locale(tmp_path, output):
+    rows = "".join(f"u{day},東京,5,2024-01-{day:02}\n" for day in range(1, 15))
+    (tmp_path / "é東.csv").write_text("user,product,rating,time\n" + rows, "utf-8")
+    command = ["forecast", tmp_path / "é東.csv", "--model", "lazyrank", "--output", output]
+    done = subprocess.run(
+        [sys.executable, "-m", "earlyrev", *command],
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert "東京" in done.stdout.decode()
+    assert "é東" in done.stderr.decode()

@@ -151,7 +151,7 @@ def order_fits(rows: Rows) -> dict[tuple[int, int], Fit]:
     if rows.n <= len(inputs):
         raise NotEnoughData(
             f"Comparing orders needs more than {len(inputs)} training rows, and there are "
-            f"{rows.n}. Raise --top or use a log with more products."
+            f"{rows.n}. Raise `top` or use a log with more products."
         )
     most_g = max((lag for name, lag in inputs if name == target), default=0)
     most_h = max((lag for name, lag in inputs if name != target), default=0)

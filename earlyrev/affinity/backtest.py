@@ -1,31 +1,21 @@
 """Forecast each of the last slots from those before it, and score the lists (Section 4)."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from earlyrev import progress, stats
-from earlyrev.affinity.forecasters import forecast
-from earlyrev.affinity.ndcg import KS, ndcg
+from earlyrev import progress
+from earlyrev.affinity.forecasters import Forecaster, next_scores
+from earlyrev.affinity.ndcg import METRICS, ndcg
 from earlyrev.affinity.panel import Panel
 from earlyrev.affinity.ranks import rank, top_list
-from earlyrev.affinity.settings import RankSettings
+from earlyrev.affinity.settings import FORECASTERS, RankSettings
+from earlyrev.comparison import Comparison
 from earlyrev.errors import NotEnoughData
 
 BASELINE = "lazyrank"
-
-Method = Callable[[Panel], np.ndarray]
-
-
-def block_length(slots: int) -> int:
-    """How many slots the bootstrap keeps together: their number's cube root, rounded down.
-
-    It is less only where that would leave too few blocks for an interval.
-    """
-    return max(min(int(np.cbrt(slots) + 1e-9), slots // stats.MIN_CLUSTERS), 1)
 
 
 def outcome(panel: Panel, slot: int) -> np.ndarray:
@@ -41,70 +31,55 @@ def target_slots(panel: Panel, settings: RankSettings) -> list[int]:
     if not slots:
         raise NotEnoughData(
             f"All known products tie in each of the last {panel.n_slots - first} slots, so there "
-            "is no order to forecast. Raise --slots, --slot-days or --top."
+            "is no order to forecast. Raise `backtest_slots`, `slot_days` or `top`."
         )
     return slots
 
 
 def backtest(panel: Panel, settings: RankSettings) -> pd.DataFrame:
     """The `value` of each `metric` for each `slot` and `method`. LazyRank is always among them."""
-    names = (BASELINE, *settings.models)
-    methods = {name: partial(forecast, name, settings=settings) for name in names}
-    return replay(panel, target_slots(panel, settings), methods)
+    return by_metric(score_slots(panel, settings, FORECASTERS.choose(with_baseline(settings))))
 
 
-def replay(
-    panel: Panel, slots: list[int], methods: Mapping[str, Method], min_age: int = 1
-) -> pd.DataFrame:
-    """Score `methods` in `slots`, on the chart of the products at least `min_age` slots old."""
+def with_baseline(settings: RankSettings) -> tuple[str, ...]:
+    """LazyRank, and the models of `settings`."""
+    return tuple(dict.fromkeys((BASELINE, *settings.models)))
+
+
+def score_slots(
+    panel: Panel, settings: RankSettings, models: Mapping[str, Forecaster], min_age: int = 1
+) -> Comparison:
+    """Each model's NDCG in each target slot, among the products at least `min_age` slots old."""
     rows = []
     # The matrices are too narrow to gain from threads.
     with threadpool_limits(1, "blas"):
-        for slot in progress.track(slots, "Slots"):
+        for slot in progress.track(target_slots(panel, settings), "Slots"):
             charted = panel.known(slot + 1 - min_age)
+            if charted < 2:
+                continue
             past, truth = panel.before(slot), rank(outcome(panel, slot)[:charted])
-            for name, method in methods.items():
-                values = ndcg(truth, method(past)[:charted])
-                for k, value in zip(KS, values, strict=True):
-                    rows.append((str(panel.date(slot)), name, f"NDCG@{k}", value))
-    return pd.DataFrame(rows, columns=["slot", "method", "metric", "value"])
+            for name, model in models.items():
+                values = ndcg(truth, next_scores(model, past, settings)[:charted])
+                rows.append((str(panel.date(slot)), name, *values))
+    scores = pd.DataFrame(rows, columns=["slot", "method", *METRICS])
+    return Comparison(scores, METRICS, "slot", settings.seed)
 
 
-def overall(slot_scores: pd.DataFrame) -> pd.DataFrame:
-    """The mean NDCG over the five lengths of list, with a row a slot and a column a method."""
-    return slot_scores.groupby(["slot", "method"])["value"].mean().unstack()
-
-
-def slot_mean(values: pd.Series, seed: int = 0) -> stats.Estimate:
-    """The mean of one value a slot. Runs of slots are resampled, as a hit lasts for several."""
-    return stats.mean(values, block=block_length(len(values)), seed=seed)
+def by_metric(scores: Comparison) -> pd.DataFrame:
+    """The scores with a row for each `slot`, `method` and `metric`."""
+    rows = scores.scores.set_index(["slot", "method"]).rename_axis(columns="metric")
+    return rows.stack().reset_index(name="value")
 
 
 def summarise(slot_scores: pd.DataFrame, methods: Iterable[str], seed: int = 0) -> pd.DataFrame:
-    """Fig. 5: mean scores, and each one's paired `gain` over LazyRank, with intervals."""
-    series, rows = by_slot(slot_scores), []
-    for method in dict.fromkeys(methods):
-        for metric in slot_scores["metric"].unique():
-            score = slot_mean(series[method, metric], seed).row()
-            gain = slot_mean(series[method, metric] - series[BASELINE, metric], seed)
-            low, high = gain.interval()
-            rows.append(
-                {"method": method, "metric": metric}
-                | {name: np.clip(value, 0, 1) for name, value in score.items()}
-                | {"gain": gain.value, "gain_low": low, "gain_high": high}
-            )
-    return pd.DataFrame(rows)
+    """Fig. 5: from a :func:`backtest`, mean scores and each one's paired `gain` over LazyRank."""
+    table = _paired(slot_scores, seed).table([BASELINE]).set_index("method")
+    return table.loc[list(methods)].reset_index()
 
 
 def contrasts(slot_scores: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
-    """The paired difference of each `method` from each earlier one, its `rival`."""
-    series, methods, rows = by_slot(slot_scores), list(slot_scores["method"].unique()), []
-    for place, method in enumerate(methods):
-        for rival in methods[:place]:
-            for metric in slot_scores["metric"].unique():
-                gain = slot_mean(series[method, metric] - series[rival, metric], seed)
-                rows.append((method, rival, metric, gain.value, *gain.interval(), gain.p_value))
-    return pd.DataFrame(rows, columns=["method", "rival", "metric", "value", "low", "high", "p"])
+    """From a :func:`backtest`, the paired difference of each `method` from each earlier `rival`."""
+    return _paired(slot_scores, seed).contrasts()
 
 
 def top_ten(panel: Panel, settings: RankSettings) -> pd.DataFrame:
@@ -112,7 +87,7 @@ def top_ten(panel: Panel, settings: RankSettings) -> pd.DataFrame:
     slot = target_slots(panel, settings)[-1]
     past, affinity = panel.before(slot), outcome(panel, slot)
     lists = {"actual": affinity} | {
-        name: forecast(name, past, settings) for name in settings.models
+        name: next_scores(name, past, settings) for name in settings.models
     }
     truth, tables = rank(affinity), []
     for method, scores in lists.items():
@@ -122,6 +97,6 @@ def top_ten(panel: Panel, settings: RankSettings) -> pd.DataFrame:
     return table[["slot", "method", "place", "title", "rank", "true_rank"]]
 
 
-def by_slot(slot_scores: pd.DataFrame) -> pd.DataFrame:
-    """The scores with a row for each slot, and a column for each method and metric."""
-    return slot_scores.pivot(index="slot", columns=["method", "metric"], values="value")
+def _paired(slot_scores: pd.DataFrame, seed: int) -> Comparison:
+    wide = slot_scores.pivot_table("value", ["slot", "method"], "metric", sort=False)
+    return Comparison(wide.reset_index(), list(wide), "slot", seed)

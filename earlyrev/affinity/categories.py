@@ -31,7 +31,7 @@ def category_sweep(
     if np.count_nonzero(np.bincount(category) >= 2) < 2:
         raise NotEnoughData(
             "Comparing curves by category needs two categories with two products each. "
-            "Give categories with --products, or raise --top."
+            "Give categories with `products`, or raise `top`."
         )
     curves = intensity(panel, chosen)
     distances = np.array([warping.all_pairs(curves, r) for r in progress.track(radii, "Bands")])

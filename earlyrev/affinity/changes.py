@@ -60,7 +60,7 @@ def line_fits(counts: pd.DataFrame) -> pd.DataFrame:
         if len(side) > 2
     ]
     if not rows:
-        raise NotEnoughData("Changes come in too few sizes to fit a line. Raise --slot-days.")
+        raise NotEnoughData("Changes come in too few sizes to fit a line. Raise `slot_days`.")
     return pd.DataFrame(rows, columns=["quantity", "side", "slope", "intercept"])
 
 
@@ -87,7 +87,7 @@ def tail_estimates(
     if largest < 3 or sums[:, [0, 3]].sum(axis=0).min() < MIN_CHANGES:
         raise NotEnoughData(
             f"Fitting a tail needs {MIN_CHANGES} changes of {quantity} in each direction, "
-            "some of 3 or more. Raise --top or --slot-days, or use a longer log."
+            "some of 3 or more. Raise `top` or `slot_days`, or use a longer log."
         )
     measures: dict[str, tails.Statistic] = {
         "mean size": lambda n, total, logs: total / n,

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from earlyrev.affinity.panel import Panel
+from earlyrev.compiling import compiled
 
 
 def intensity(panel: Panel, products: np.ndarray) -> np.ndarray:
@@ -37,7 +37,7 @@ def example_curves(panel: Panel, ages: int = 30) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-@njit(cache=True)
+@compiled()
 def _shares(
     indptr: np.ndarray, slots: np.ndarray, counts: np.ndarray, products: np.ndarray, length: int
 ) -> np.ndarray:

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from earlyrev.affinity import warping
 from earlyrev.affinity.curves import intensity
 from earlyrev.affinity.lag import MAX_LEAD
 from earlyrev.affinity.panel import Panel
+from earlyrev.compiling import compiled
 
 BATCH_CELLS = 2**17  # curves are built a megabyte at a time, which stays in the processor's cache
 
@@ -53,7 +53,7 @@ def _distances_from(panel: Panel, leader: int, products: np.ndarray, radius: int
     return np.concatenate([warping.from_first(intensity(panel, rows), radius) for rows in batches])
 
 
-@njit(cache=True)
+@compiled()
 def _daily_means(
     product: np.ndarray, day: np.ndarray, rating: np.ndarray, n: int, last_day: int, max_lead: int
 ) -> np.ndarray:

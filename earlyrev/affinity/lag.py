@@ -32,7 +32,7 @@ def lag_correlations(panel: Panel, products: int = 200) -> pd.DataFrame:
         raise NotEnoughData(
             f"Measuring the rating lag needs {stats.MIN_CLUSTERS} products whose ratings and daily "
             f"counts vary over {MIN_DAYS} days, and there are {len(rows)}. "
-            "Raise --top or use a denser log."
+            "Raise `top` or use a denser log."
         )
     return pd.DataFrame(rows, columns=delays)
 

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from earlyrev.top import contenders
+
 KS = (5, 10, 15, 20, 25)
+METRICS = tuple(f"NDCG@{k}" for k in KS)
 
 
 def ndcg(true_ranks: ArrayLike, scores: ArrayLike, ks: Sequence[int] = KS) -> np.ndarray:
@@ -16,9 +19,9 @@ def ndcg(true_ranks: ArrayLike, scores: ArrayLike, ks: Sequence[int] = KS) -> np
     """
     relevance, score = 1 / np.asarray(true_ranks, dtype=np.float64), np.asarray(scores, np.float64)
     depth = min(max(ks), len(score))
-    contenders = score >= np.partition(score, -depth)[-depth]
-    _, tie, sizes = np.unique(-score[contenders], return_inverse=True, return_counts=True)
-    listed = np.repeat(np.bincount(tie, relevance[contenders]) / sizes, sizes)[:depth]
+    leading = contenders(score, depth)
+    _, tie, sizes = np.unique(-score[leading], return_inverse=True, return_counts=True)
+    listed = np.repeat(np.bincount(tie, relevance[leading]) / sizes, sizes)[:depth]
     ideal = -np.sort(-relevance)[:depth]
     discount = 1 / np.log2(np.arange(depth) + 2)
     return (np.cumsum(listed * discount) / np.cumsum(ideal * discount))[np.minimum(ks, depth) - 1]

@@ -11,9 +11,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from earlyrev.errors import EarlyrevError, NotEnoughData
+from earlyrev.affinity.settings import RankSettings
+from earlyrev.errors import NotEnoughData
+from earlyrev.logs.days import to_date
 from earlyrev.logs.duplicates import first_reviews
-from earlyrev.logs.log import ReviewLog, to_date
+from earlyrev.logs.log import ReviewLog
 
 T = TypeVar("T")
 
@@ -48,14 +50,7 @@ class Panel:
 
         `top` keeps only that many of the most rated products, which is a choice made in hindsight.
         """
-        if slot_days < 1:
-            raise EarlyrevError(f"--slot-days must be at least 1, not {slot_days}.")
-        if first_weekday not in range(7):
-            raise EarlyrevError(
-                f"--first-weekday must be from 0 (Monday) to 6 (Sunday), not {first_weekday}."
-            )
-        if top is not None and top < 2:
-            raise EarlyrevError(f"--top must be at least 2, not {top}.")
+        RankSettings(slot_days, first_weekday, top)  # checks them
         first, last = log.window
         start = first + (first_weekday - to_date(first).weekday()) % 7
         end = start + (last + 1 - start) // slot_days * slot_days
@@ -64,7 +59,7 @@ class Panel:
         if not len(log):
             raise NotEnoughData(
                 f"No rating from {to_date(first)} to {to_date(last)} falls in a whole "
-                f"{slot_days}-day slot. Use a longer log or a smaller --slot-days."
+                f"{slot_days}-day slot. Use a longer log or a smaller `slot_days`."
             )
         codes, first_day = _catalogue(log, top)
         start += int(first_day[0] - start) // slot_days * slot_days
@@ -170,7 +165,7 @@ class Panel:
         if self.n_slots < slots:
             raise NotEnoughData(
                 f"{purpose} needs {slots} whole {self.slot_days}-day slots, and the log has "
-                f"{self.n_slots}. Use a longer log or a smaller --slot-days."
+                f"{self.n_slots}. Use a longer log or a smaller `slot_days`."
             )
 
     def _first_row(self, slot: int) -> int:

@@ -1,24 +1,20 @@
-"""Every choice that the analyses leave open. The defaults are the paper's, where it gives one."""
-
-from __future__ import annotations
+"""Every choice that Li et al. make or leave open. The defaults are theirs, where they give one."""
 
 from dataclasses import dataclass
-from itertools import product
 
-import numpy as np
-
-from earlyrev.affinity.panel import Panel
-from earlyrev.errors import EarlyrevError
-from earlyrev.logs.log import ReviewLog
+from earlyrev.models import Registry
+from earlyrev.study import Settings
 
 FEATURES = ("history", "distance", "rating")
 PADDINGS = ("zero", "first")
 PAPER_MODELS = ("lazyrank", "ar", "affvaluerank", "affrank")
 PAPER_PRODUCTS = 75
 
+FORECASTERS = Registry(PAPER_MODELS, callable, "a function of the past and the settings")
 
-@dataclass(frozen=True)
-class RankSettings:
+
+@dataclass(frozen=True, repr=False)
+class RankSettings(Settings):
     """How a log is cut into slots, and how its ranks are forecast and scored.
 
     Attributes:
@@ -51,40 +47,15 @@ class RankSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        least = {"backtest_slots": 1, "g": 1, "h": 1, "training_slots": 1, "radius": 0, "seed": 0}
-        for name, bound in least.items():
-            if getattr(self, name) < bound:
-                raise EarlyrevError(f"{name} must be at least {bound}, not {getattr(self, name)}.")
-        if not self.features or not set(self.features) <= set(FEATURES):
-            raise EarlyrevError(f"features must be some of {FEATURES}, not {self.features!r}.")
-        if self.padding not in PADDINGS:
-            raise EarlyrevError(f"padding must be one of {PADDINGS}, not {self.padding!r}.")
-        if not self.models or isinstance(self.models, str):
-            raise EarlyrevError(f"models must be a tuple of names, such as {PAPER_MODELS}.")
-        # Settings are keys to remembered results, so a list must become a tuple.
-        object.__setattr__(self, "models", tuple(name.lower() for name in self.models))
-        object.__setattr__(self, "features", tuple(self.features))
+        self._at_least(slot_days=1, backtest_slots=1, g=1, h=1, training_slots=1, radius=0, seed=0)
+        if self.top is not None:
+            self._at_least(top=2)
+        self._one_of(first_weekday=range(7), padding=PADDINGS)
+        self._names("models", FORECASTERS.known)
+        self._names("features")
+        self._require("features", set(self.features) <= set(FEATURES), f"some of {FEATURES}")
 
     @property
     def history_slots(self) -> int:
         """How many slots must come before the first that can be forecast."""
         return self.training_slots + max(self.g, self.h)
-
-    @classmethod
-    def suited_to(cls, log: ReviewLog) -> RankSettings:
-        """A slot length and a catalogue size at which the log's top lists are more than ties.
-
-        It is the shortest slot of 7, 28 and 91 days, and then the smallest catalogue of 75, 150
-        and 300 products, in which the tenth best product of a recent slot typically gets three
-        ratings. Ten slots must remain to forecast. No forecast's score is consulted.
-        """
-        suited = cls(top=PAPER_PRODUCTS)
-        for slot_days, times in product((7, 28, 91), (1, 2, 4)):
-            if log.window[1] - log.window[0] < slot_days * (suited.history_slots + 10):
-                break
-            suited = cls(slot_days=slot_days, top=PAPER_PRODUCTS * times)
-            panel = Panel.from_log(log, slot_days, top=suited.top)
-            recent = panel.counts[:, -suited.backtest_slots :].toarray()
-            if np.median(np.sort(recent, axis=0)[-10:][0]) >= 3:
-                break
-        return suited

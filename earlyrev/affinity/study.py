@@ -1,25 +1,30 @@
 """Every table behind the paper's figures and tables, for one log."""
 
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
+from typing import ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from earlyrev.affinity import arx, backtest, categories, changes, curves, lag, ranks
+from earlyrev.affinity.forecasters import Forecaster
 from earlyrev.affinity.panel import Panel, describe
-from earlyrev.affinity.settings import RankSettings
+from earlyrev.affinity.settings import FORECASTERS, PAPER_PRODUCTS, RankSettings
+from earlyrev.comparison import Comparison
 from earlyrev.logs.log import ReviewLog
+from earlyrev.study import Study
 
-__all__ = ["RankSettings", "RankStudy"]
 
+@dataclass(frozen=True, eq=False, repr=False)
+class RankStudy(Study):
+    """Every table of Li et al. for one log, each computed when it is first asked for."""
 
-class RankStudy:
-    """Li et al.'s analyses of one log. Each table is computed when it is first asked for.
+    settings: RankSettings = field(default_factory=RankSettings)
 
-    The tables named in `TABLES` are small aggregates, with no user in them. One that the log
-    cannot support raises :class:`~earlyrev.errors.NotEnoughData`, and the others still work.
-    """
-
-    TABLES = (
+    MODELS: ClassVar = FORECASTERS
+    TABLES: ClassVar = (
         "statistics",
         "leaders",
         "changes",
@@ -37,10 +42,6 @@ class RankStudy:
         "contrasts",
         "top_ten",
     )
-
-    def __init__(self, log: ReviewLog, settings: RankSettings | None = None) -> None:
-        self.log = log
-        self.settings = settings or RankSettings()
 
     @cached_property
     def panel(self) -> Panel:
@@ -109,9 +110,15 @@ class RankStudy:
         return arx.fpe_grid(self.panel, self.settings)
 
     @cached_property
+    def comparison(self) -> Comparison:
+        """The models of `settings` in each slot, with LazyRank as a rival even if it is not one."""
+        found = self._compare(FORECASTERS.choose(backtest.with_baseline(self.settings)))
+        return replace(found, unlisted=tuple({backtest.BASELINE} - set(self.settings.models)))
+
+    @cached_property
     def slot_scores(self) -> pd.DataFrame:
         """Section 4: each method's NDCG in each slot of the backtest."""
-        return backtest.backtest(self.panel, self.settings)
+        return backtest.by_metric(self.comparison)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -127,6 +134,27 @@ class RankStudy:
     def top_ten(self) -> pd.DataFrame:
         """Table 2: the last slot's top ten, true and forecast."""
         return backtest.top_ten(self.panel, self.settings)
+
+    @classmethod
+    def suited_to(cls, log: ReviewLog) -> Self:
+        """A study at a slot length and a catalogue size at which top lists are more than ties.
+
+        It is the shortest slot of 7, 28 and 91 days, and then the smallest catalogue of 75, 150
+        and 300 products, in which the tenth best product of a recent slot typically gets three
+        ratings. Ten slots must remain to forecast. No forecast's score is consulted.
+        """
+        study = cls(log, RankSettings(top=PAPER_PRODUCTS))
+        for slot_days, times in product((7, 28, 91), (1, 2, 4)):
+            if log.window[1] - log.window[0] < slot_days * (study.settings.history_slots + 10):
+                break
+            study = cls(log, RankSettings(slot_days=slot_days, top=PAPER_PRODUCTS * times))
+            recent = study.panel.counts[:, -study.settings.backtest_slots :].toarray()
+            if np.median(np.sort(recent, axis=0)[-10:][0]) >= 3:
+                break
+        return study
+
+    def _compare(self, models: dict[str, Forecaster]) -> Comparison:
+        return backtest.score_slots(self.panel, self.settings, models)
 
     @cached_property
     def _correlations(self) -> pd.DataFrame:

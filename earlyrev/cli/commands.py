@@ -29,7 +29,7 @@ def inspect(path: Path, output: str, **settings: Any) -> None:
 
     from earlyrev.cli.output import print_json, print_table
     from earlyrev.logs.summary import summary
-    from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+    from earlyrev.reviewers import ReviewerSettings, ReviewerStudy
 
     log = options.read(path, settings)
     with progress.waiting("Cleaning"):
@@ -67,10 +67,11 @@ def evaluate() -> None:
 def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
     """Who will review a product early? Scores with 95% intervals, as in Bai et al.'s Table 4."""
     from earlyrev.cli.output import note, print_table
+    from earlyrev.ours import LaunchSettings, LaunchStudy
     from earlyrev.report.tables import interval, with_intervals
-    from earlyrev.reviewers.launch import LaunchSettings, LaunchStudy
-    from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+    from earlyrev.reviewers import BASELINES, RANKERS, ReviewerSettings, ReviewerStudy
 
+    settings["models"] = settings["models"] or RANKERS.names()
     if protocol == "paper":
         study = ReviewerStudy(options.read(path, settings), ReviewerSettings(**settings))
         size = "Evaluating {products:,} products, {users:,} users and {pairs:,} pairs in five folds"
@@ -89,7 +90,8 @@ def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
         scores, best = launch.scores, "methods"
     print_table(scores, output, with_intervals(scores.query("metric != 'Unknown'")))
     if output == "table" and "p" in scores:
-        note(f"[95% interval]; * above the best of the paper's {best}, paired p < 0.01")
+        rivals = f"the paper's {best}" if set(BASELINES) & {*scores["method"]} else "the others"
+        note(f"[95% interval]; * above the best of {rivals}, paired p < 0.01")
 
 
 @evaluate.command()
@@ -101,18 +103,17 @@ def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
 @options.output
 def ranks(path: Path, output: str, models: tuple[str, ...], **settings: Any) -> None:
     """Which products will lead next week? Li et al.'s Fig. 5, with 95% intervals."""
-    from earlyrev.affinity.forecasters import FORECASTERS
-    from earlyrev.affinity.study import RankSettings, RankStudy
+    from earlyrev.affinity import FORECASTERS, RankSettings, RankStudy
     from earlyrev.cli.output import note, print_table
     from earlyrev.report.tables import with_intervals
 
     log = options.read(path, settings, text=False)
-    study = RankStudy(log, RankSettings(models=models or tuple(FORECASTERS), **settings))
+    study = RankStudy(log, RankSettings(models=models or FORECASTERS.names(), **settings))
     note(f"Backtesting {study.panel}")
-    print_table(study.scores, output, with_intervals(study.scores))
+    print_table(study.scores, output, with_intervals(study.scores.drop(columns="p")))
     gains = study.scores.query("method != 'lazyrank'")
     if output == "table" and len(gains):
-        click.echo("\nGain over lazyrank, paired by slot")
+        click.echo("\nGain over lazyrank, paired by slot (* p < 0.01)")
         print_table(with_intervals(gains, value="gain"), output)
 
 
@@ -130,14 +131,14 @@ def invite(path: Path, new: Path | None, output: str, **settings: Any) -> None:
     """Whom to invite to review a product that has no reviews yet."""
     from earlyrev.cli.output import note, print_table
     from earlyrev.logs.read import read_products
-    from earlyrev.reviewers import invite
+    from earlyrev.ours.invitations import lists
 
     products = read_products(new, settings["encoding"]) if new else None
     log = options.read(path, settings, text=False)
     asked = [settings["category"]] if products is None else products["category"]
-    for category in invite.unseen_categories(log, asked)[:5]:
+    for category in lists.unseen_categories(log, asked)[:5]:
         note(f"No reviewed product has the category {category!r}, so it plays no part.")
-    table = invite.invite(log, new=products, **settings)
+    table = lists.invite(log, new=products, **settings)
     print_table(table, output, table if new else table.drop(columns="product"))
 
 
@@ -152,9 +153,10 @@ def forecast(path: Path, output: str, **settings: Any) -> None:
     """Next week's top products, with their expected new reviews."""
     from datetime import date
 
-    from earlyrev.affinity import outlook
     from earlyrev.cli.output import note, print_table
-    from earlyrev.logs.log import to_date
+    from earlyrev.logs.days import to_date
+    from earlyrev.ours.forecasts import outlook
+    from earlyrev.report.tables import forecast_for_people
 
     log = options.read(path, settings, text=False)
     table, end = outlook.forecast(log, **settings), to_date(log.window[1])
@@ -164,7 +166,7 @@ def forecast(path: Path, output: str, **settings: Any) -> None:
         weekly = settings["slot_days"] == 7
         hint = f" --first-weekday {(end.weekday() + 1) % 7} forecasts the seven days after that."
         note(f"The reviews from {first} to {end} are not used.{hint if weekly else ''}")
-    print_table(table, output, outlook.readable(table))
+    print_table(table, output, forecast_for_people(table))
 
 
 @cli.command()
@@ -200,7 +202,8 @@ def fetch(name: str, cache: Path | None, mirror: str | None) -> None:
     click.echo(source.terms, err=True)
     path = downloads.fetch(name, cache, mirror)
     checked = "Its checksum is right" if source.checksums else "We know no checksum for it"
-    click.echo(f'{checked}. Try: earlyrev inspect "{path}"{source.options}', err=True)
+    scale = f" --rating-scale {source.rating_scale}" if source.rating_scale else ""
+    click.echo(f'{checked}. Try: earlyrev inspect "{path}"{scale}', err=True)
     click.echo(path)
 
 
@@ -215,7 +218,7 @@ def fetch(name: str, cache: Path | None, mirror: str | None) -> None:
 def book(data: Path | None, out: Path, stored: bool, strict: bool, **reading: Any) -> None:
     """Execute the chapters and render the site."""
     try:
-        from earlyrev.report.book import build
+        from earlyrev.report._site.book import build
     except ModuleNotFoundError as missing:
         raise EarlyrevError(
             f"The book needs {missing.name}. Install earlyrev with its extra named book."

@@ -2,19 +2,14 @@
 
 import json
 import math
-import re
 import sys
 from typing import Any
 
 import click
 import pandas as pd
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def harmless(text: str) -> str:
-    """Text without the control characters that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
+from earlyrev.cli.messages import harmless
+from earlyrev.csv_files import write_csv
 
 
 def note(text: str) -> None:
@@ -37,8 +32,6 @@ def print_table(table: pd.DataFrame, output: str, readable: pd.DataFrame | None 
             ]
         )
     elif output == "csv":
-        from earlyrev.report.tables import write_csv
-
         write_csv(table, sys.stdout)
     else:
         click.echo(_aligned(table if readable is None else readable))

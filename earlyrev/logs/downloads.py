@@ -16,7 +16,7 @@ class Source:
     files: tuple[str, ...]
     terms: str
     checksums: dict[str, str] = field(default_factory=dict)
-    options: str = ""
+    rating_scale: str = ""
 
 
 def _movielens(archive: str, md5: str = "") -> Source:
@@ -46,7 +46,7 @@ SOURCES = {
         "https://raw.githubusercontent.com/sidooms/MovieTweetings/master/latest",
         ("ratings.dat", "movies.dat"),
         "MovieTweetings: MIT licence. Cite Dooms, De Pessemier and Martens (2013).",
-        options=" --rating-scale 0-10",
+        rating_scale="0-10",
     ),
     "amazon-2014/CATEGORY": _amazon(
         "https://snap.stanford.edu/data/amazon/productGraph/categoryFiles",

@@ -1,8 +1,8 @@
 """Repeat reviews, which both papers leave out."""
 
 import numpy as np
-from numba import njit
 
+from earlyrev.compiling import compiled
 from earlyrev.logs.log import ReviewLog
 
 
@@ -11,7 +11,7 @@ def first_reviews(log: ReviewLog) -> ReviewLog:
     return log.where(_is_first(log["user"], log["product"], len(log.users)))
 
 
-@njit(cache=True)
+@compiled()
 def _is_first(user: np.ndarray, product: np.ndarray, n_users: int) -> np.ndarray:
     last_product = np.full(n_users, -1, np.int32)
     first = np.empty(len(user), np.bool_)

@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-EPOCH = date(1970, 1, 1)
-
-
-def to_date(day: int) -> date:
-    """The calendar date of a day number."""
-    return EPOCH + timedelta(days=int(day))
-
-
-def to_day(when: str | date) -> int:
-    """Days since 1970-01-01."""
-    return (pd.Timestamp(when).date() - EPOCH).days
+from earlyrev.logs._readers import build, saved
+from earlyrev.logs._readers.contents import Contents
+from earlyrev.logs.days import to_date
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ReviewLog:
+class ReviewLog(Contents):
     """Reviews and their products, checked, coded as integers and sorted.
 
     Make one with :func:`earlyrev.read_log` or :meth:`from_frame`.
@@ -42,14 +33,6 @@ class ReviewLog:
         set_aside: How many unusable rows were left out when reading, by reason.
     """
 
-    reviews: pd.DataFrame
-    products: pd.DataFrame
-    users: pd.Index
-    window: tuple[int, int]
-    rating_scale: tuple[float, float] = (1, 5)
-    name: str = "log"
-    set_aside: dict[str, int] = field(default_factory=dict)
-
     @staticmethod
     def from_frame(
         reviews: pd.DataFrame,
@@ -67,23 +50,11 @@ class ReviewLog:
             rating_scale: As in "0-10" or (0, 10). By default 1-5, or 0.5-5 if a rating is 0.5.
             name: What figures and messages call the log.
         """
-        from earlyrev.logs.build import from_frame
-
-        return from_frame(reviews, products, rating_scale, name)
-
-    def to_frame(self) -> pd.DataFrame:
-        """The reviews with ids in place of codes, and dates (`time`) in place of `day`."""
-        return self.reviews.assign(
-            user=self.users.array.take(self["user"]),
-            product=self.products["product"].array.take(self["product"]),
-            day=self["day"].astype("datetime64[D]").astype("datetime64[s]"),
-        ).rename(columns={"day": "time"})
+        return ReviewLog(**vars(build.from_frame(reviews, products, rating_scale, name)))
 
     def save(self, folder: str | Path) -> None:
         """Write reviews.parquet and products.parquet, which `read_log(folder)` opens again."""
-        from earlyrev.logs.saved import save
-
-        save(self, Path(folder))
+        saved.save(self, Path(folder))
 
     def __len__(self) -> int:
         return len(self.reviews)

@@ -9,15 +9,15 @@ from pathlib import Path
 import pandas as pd
 
 from earlyrev.errors import EarlyrevError
-from earlyrev.logs.archives import find_files
-from earlyrev.logs.build import build_log
-from earlyrev.logs.columns import PRODUCTS, Columns, review_columns
-from earlyrev.logs.database import Database, database
-from earlyrev.logs.files import open_table, reading
+from earlyrev.logs._readers.archives import find_files
+from earlyrev.logs._readers.build import build_log
+from earlyrev.logs._readers.columns import PRODUCTS, Columns, review_columns
+from earlyrev.logs._readers.database import Database, database
+from earlyrev.logs._readers.files import open_table, reading
+from earlyrev.logs._readers.products import describe, listed, name_categories
+from earlyrev.logs._readers.saved import reopen, saved_facts
+from earlyrev.logs._readers.screening import Scale, parse_period, parse_scale
 from earlyrev.logs.log import ReviewLog
-from earlyrev.logs.products import describe, listed, name_categories
-from earlyrev.logs.saved import reopen, saved_facts
-from earlyrev.logs.screening import Scale, parse_period, parse_scale
 
 
 def read_log(
@@ -75,17 +75,19 @@ def read_log(
                     db, source, PRODUCTS, pd.Index(log.products["product"]), encoding
                 )
                 log = describe(db, log, table, must_match=catalogue is not None)
-    return replace(log, name=name or log.name)
+    return ReviewLog(**vars(replace(log, name=name or log.name)))
 
 
-def read_products(path: str | Path, encoding: str | None = None) -> pd.DataFrame:
-    """A file's product, title and category, each empty where unknown, in the file's order."""
+def read_products(source: str | Path | pd.DataFrame, encoding: str | None = None) -> pd.DataFrame:
+    """The `product`, `title` and `category` in a file or a table, each empty where unknown."""
     with database() as db:
-        file = _products_file(db, path)
+        if isinstance(source, pd.DataFrame):
+            return listed(db, db.register("the table of products", source))
+        file = _products_file(db, source)
         with reading(file):
             products = listed(db, open_table(db, file, PRODUCTS, encoding=encoding))
     if products.empty:
-        raise EarlyrevError(f"{path} has no products.")
+        raise EarlyrevError(f"{source} has no products.")
     return products
 
 

@@ -19,7 +19,8 @@ from scipy.special import expit
 from earlyrev import progress
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs import simulator_words as words
-from earlyrev.logs.log import ReviewLog, to_day
+from earlyrev.logs.days import to_day
+from earlyrev.logs.log import ReviewLog
 
 START = to_day("2020-01-06")  # a Monday
 BATCH = 500_000
@@ -146,7 +147,7 @@ class Marketplace:
         files = ("products.parquet", "reviews.parquet")
         for name in files:
             if (folder / name).exists():
-                raise EarlyrevError(f"{folder / name} exists. Remove it or choose another --out.")
+                raise EarlyrevError(f"{folder / name} exists. Remove it or choose another `out`.")
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as scratch:
             pq.write_table(self.products, Path(scratch, files[0]))

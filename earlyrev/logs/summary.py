@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from earlyrev.logs.log import ReviewLog, to_date
+from earlyrev.logs.days import to_date
+from earlyrev.logs.log import ReviewLog
 
 
 def summary(log: ReviewLog) -> dict:

@@ -1,24 +1,24 @@
 """The case study: its log, its two studies, and the tables that it leaves for the site."""
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from earlyrev.affinity.study import RankSettings, RankStudy
-from earlyrev.claims import effects, judge
+from earlyrev.affinity.study import RankStudy
+from earlyrev.csv_files import read_table, write_csv
 from earlyrev.logs.examples import movielens
 from earlyrev.logs.log import ReviewLog
 from earlyrev.logs.read import read_log
-from earlyrev.report.scorecard import RANK_CLAIMS, REVIEWER_CLAIMS
-from earlyrev.report.tables import write_csv
-from earlyrev.results import read_table
-from earlyrev.results.job import Job, Tables, attributes
-from earlyrev.results.record import record
-from earlyrev.reviewers.rankers import TABLE_4
-from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
+from earlyrev.replication import bai_claims, li_claims
+from earlyrev.replication.recording.job import Job, attributes
+from earlyrev.replication.recording.record import record
+from earlyrev.replication.rule import effects, judge
+from earlyrev.reviewers.study import ReviewerStudy
+from earlyrev.study import Study
 
 LOG_VARIABLE, TABLES_VARIABLE = "EARLYREV_CASE", "EARLYREV_TABLES"
 LAST_CHAPTER = "case_verdicts"
@@ -35,28 +35,31 @@ def case_log() -> ReviewLog:
 
 def reviewer_study(log: ReviewLog) -> ReviewerStudy:
     """Bai et al., with thresholds that suit the log."""
-    settings = ReviewerSettings.suited_to(log)
-    return ReviewerStudy(log, replace(settings, models=TABLE_4, tune=len(log) <= TUNED_UP_TO))
+    settings = ReviewerStudy.suited_to(log).settings
+    return ReviewerStudy(log, replace(settings, tune=len(log) <= TUNED_UP_TO))
 
 
 def rank_study(log: ReviewLog) -> RankStudy:
     """Li et al., with a slot length and a catalogue that suit the log."""
-    return RankStudy(log, RankSettings.suited_to(log))
+    return RankStudy.suited_to(log)
 
 
-PAPERS = {"reviewers": (reviewer_study, REVIEWER_CLAIMS), "ranks": (rank_study, RANK_CLAIMS)}
+PAPERS = {"reviewers": (reviewer_study, bai_claims.CLAIMS), "ranks": (rank_study, li_claims.CLAIMS)}
 
 
-def keep(part: str, study: object, tables: Tables | None = None) -> None:
-    """While the site is being built, write `tables` for it: by default, all of a paper's."""
+def keep(part: str, study: Study, names: Iterable[str] = (), **more: Callable) -> None:
+    """While the site is being built, write a study's tables for it: those named, or else all.
+
+    Each of `more` is a function from the study to a further table.
+    """
     if folder := os.environ.get(TABLES_VARIABLE):
-        if tables is None:
-            tables = attributes(study.TABLES)  # type: ignore[attr-defined]
+        tables = attributes(names or study.TABLES) | more
+        if part in PAPERS:
             tables["effects"] = partial(effects, PAPERS[part][1])
         record([Job(study, tables)], Path(folder), part, {})
 
 
-def verdicts(log: ReviewLog) -> pd.DataFrame:
+def judged(log: ReviewLog) -> pd.DataFrame:
     """Every claim of both papers, judged on the log."""
     folder = os.environ.get(TABLES_VARIABLE)
     found = [

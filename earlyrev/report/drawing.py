@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from earlyrev.report.plots.style import use_style
+from earlyrev.report.plots.style import book_style
 
 FULL_WIDTH = 7.4  # inches
 
@@ -30,16 +31,24 @@ def draw(
 
     `height` is that of one row of panels, in inches.
     """
-    use_style()
-    panels = list(frame.groupby(by, sort=False, observed=True)) if by else [("", frame)]
-    columns = min(columns, len(panels))
+    panels = list(frame.groupby(by, sort=False, observed=True)) if by else [(None, frame)]
+    png = BytesIO()
+    with book_style(), warnings.catch_warnings():
+        # A title in a script that the font lacks is drawn as boxes, which is no fault to report.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        canvas = _figure(partial(plot, **options), panels, min(columns, len(panels)), width, height)
+        canvas.savefig(png, dpi=dpi, metadata={"Software": None})
+    return png.getvalue()
+
+
+def _figure(plot: Plot, panels: list, columns: int, width: float, height: float) -> Figure:
     rows = -(-len(panels) // columns)
     canvas = Figure((width, height * rows), layout="constrained")
     legend: dict[str, Any] = {}
     for place, (key, part) in enumerate(panels):
         ax = canvas.add_subplot(rows, columns, place + 1)
-        plot(ax, part, **options)
-        if by:
+        plot(ax, part)
+        if key is not None:
             ax.set_title(", ".join(map(str, key)) if isinstance(key, tuple) else str(key))
         if place % columns == 0:
             leftmost = ax
@@ -51,12 +60,7 @@ def draw(
         # As many entries to a line as there is room for, at about 17 letters an inch.
         fit = max(int(17 * width / (max(map(len, legend)) + 8)), 1)
         canvas.legend(legend.values(), legend, loc="outside lower center", ncols=fit, frameon=False)
-    png = BytesIO()
-    with warnings.catch_warnings():
-        # A title in a script that the font lacks is drawn as boxes, which is no fault to report.
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        canvas.savefig(png, dpi=dpi, metadata={"Software": None})
-    return png.getvalue()
+    return canvas
 
 
 def _drop_repeats(ax: Axes, leftmost: Axes) -> None:

@@ -51,7 +51,7 @@ def section() -> Iterator[None]:
     try:
         yield
     except NotEnoughData as reason:
-        say(f"*Not shown for this log.* {plain(reason)}")
+        say(f"*Not shown for this log.* {plain(str(reason).replace('`', ''))}")
 
 
 def table(frame: pd.DataFrame, *, data: Source, caption: str, digits: int = 3) -> None:

@@ -1,7 +1,4 @@
-"""Tidy tables reshaped for people, and written for spreadsheets."""
-
-from pathlib import Path
-from typing import TextIO
+"""Tidy tables reshaped for people."""
 
 import pandas as pd
 
@@ -36,13 +33,18 @@ def interval(value: float, low: float, high: float, *, digits: int = 3) -> str:
     return f"{value:z.{digits}f}{bounds}"
 
 
-def write_csv(table: pd.DataFrame, target: Path | TextIO, float_format: str | None = None) -> None:
-    """Write CSV in which no text can run as a spreadsheet formula: such text gets a leading '."""
-
-    def as_text(value: object) -> object:
-        risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{value}" if risky else value
-
-    text = table.select_dtypes(exclude=["number", "bool"])
-    safe = table.assign(**{name: text[name].map(as_text) for name in text})
-    safe.to_csv(target, index=False, float_format=float_format, lineterminator="\n")
+def forecast_for_people(table: pd.DataFrame) -> pd.DataFrame:
+    """A forecast rounded for people. No chance is shown as a certainty."""
+    chances = [
+        "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+        for chance in table["chance"]
+    ]
+    return table[["rank", "title"]].assign(
+        **{
+            "expected": [f"{count:,.1f}" for count in table["expected"]],
+            "80% interval": [f"{row.low:,} to {row.high:,}" for row in table.itertuples()],
+            "chance": chances,
+            "last rank": table["last_rank"],
+            "move": [f"{move:+,}" if move else "0" for move in table["move"]],
+        }
+    )

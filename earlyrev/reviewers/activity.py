@@ -33,7 +33,7 @@ def counts_by_category(log: ReviewLog) -> pd.DataFrame:
     )
     counts = counts[counts["category"] != ""]
     if counts["category"].nunique() < 2:
-        raise NotEnoughData("Comparing categories needs at least two: name them with --products.")
+        raise NotEnoughData("Comparing categories needs at least two: name them with `products`.")
     return counts
 
 

@@ -1,25 +1,17 @@
 """Section 6.2: three ways to judge a ranking. Ties count by their expectation, never by order."""
 
 import numpy as np
-from numba import njit
 
-
-@njit(cache=True, nogil=True)
-def in_top(scores: np.ndarray, k: int) -> np.ndarray:
-    """The chance that each entry is among the `k` highest, if ties are broken at random."""
-    if len(scores) <= k:
-        return np.ones(len(scores))
-    cut = np.partition(scores, len(scores) - k)[-k]
-    above, tied = scores > cut, scores == cut
-    return above + tied * ((k - above.sum()) / tied.sum())
+from earlyrev.compiling import compiled
+from earlyrev.top import in_top
 
 
 def overlap(shortlist: np.ndarray, days: np.ndarray, k: int) -> float:
     r"""Eq. 3: :math:`OR@k = |\mathcal L^{(k)} \cap \mathcal G^{(k)}| / k`.
 
-    `shortlist` is :func:`in_top` for the product's reviewers, and `days` is when they reviewed.
+    `shortlist` is `in_top` for the product's reviewers, and `days` is when they reviewed.
     """
-    return float(shortlist @ in_top(-days.astype(np.float64), k)) / k
+    return float(shortlist @ in_top(-days, k)) / k
 
 
 def hit(shortlist: np.ndarray, early: np.ndarray) -> float:
@@ -27,7 +19,7 @@ def hit(shortlist: np.ndarray, early: np.ndarray) -> float:
     return float(shortlist @ early / early.sum()) if early.any() else np.nan
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def correct_pairs(scores: np.ndarray, days: np.ndarray) -> tuple[float, int]:
     """Eq. 5's numerator and denominator, for reviewers sorted by day. A tied score counts half.
 

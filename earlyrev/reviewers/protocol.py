@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -15,8 +14,9 @@ from threadpoolctl import threadpool_limits
 from earlyrev import progress
 from earlyrev.reviewers import metrics
 from earlyrev.reviewers.embeddings import Titles
-from earlyrev.reviewers.rankers import Launch, Ranker, Training
+from earlyrev.reviewers.rankers.base import Launch, Ranker, Training, fitted, user_scores
 from earlyrev.reviewers.stages import EARLY
+from earlyrev.top import in_top
 
 FOLDS = 5
 NEGATIVES = 5
@@ -36,8 +36,8 @@ class Contest(NamedTuple):
 
     def judge(self, ranker: Ranker) -> tuple[float, ...]:
         """The ranker's five metrics on this product, then the number of pairs behind RCCP."""
-        scores = np.array(ranker.score(self.launch, self.candidates), np.float64)
-        shortlists = {k: metrics.in_top(scores, k)[self.reviewers] for k in CUTOFFS}
+        scores = user_scores(ranker, self.launch, self.candidates)
+        shortlists = {k: in_top(scores, k)[self.reviewers] for k in CUTOFFS}
         correct, pairs = metrics.correct_pairs(scores[self.reviewers], self.days)
         return (
             *(metrics.overlap(shortlists[k], self.days, k) for k in CUTOFFS),
@@ -134,6 +134,6 @@ def side_by_side(
 
 def score_fold(ranker: Ranker, train: Training, test: list[Contest]) -> pd.DataFrame:
     """Fit a fresh copy of `ranker` and judge it on every test product."""
-    fitted = copy(ranker).fit(train)
-    table = pd.DataFrame([contest.judge(fitted) for contest in test], columns=[*METRICS, "pairs"])
+    model = fitted(ranker, train)
+    table = pd.DataFrame([contest.judge(model) for contest in test], columns=[*METRICS, "pairs"])
     return table.assign(product=[contest.product for contest in test])

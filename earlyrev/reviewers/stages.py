@@ -1,9 +1,9 @@
 """Section 2.2: Rogers' stages. A review is early, of the majority, or a laggard."""
 
 import numpy as np
-from numba import njit
 from scipy.special import ndtr
 
+from earlyrev.compiling import compiled
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs.log import ReviewLog
 from earlyrev.reviewers.lifetimes import lifetimes
@@ -44,7 +44,7 @@ def label_stages(log: ReviewLog, cut: str = "rank") -> ReviewLog:
     return log.assign(stage=(q >= BOUNDS[0]).astype(np.int8) + (q >= BOUNDS[1]))
 
 
-@njit(cache=True)
+@compiled()
 def _earlier(product: np.ndarray, day: np.ndarray) -> np.ndarray:
     earlier = np.zeros(len(day), np.int32)
     start = 0

@@ -3,83 +3,43 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from earlyrev import progress
-from earlyrev.errors import EarlyrevError, NotEnoughData
+from earlyrev.comparison import Comparison
+from earlyrev.errors import NotEnoughData
 from earlyrev.logs.log import ReviewLog
 from earlyrev.reviewers import activity, characteristics, cleaning, popularity
-from earlyrev.reviewers.comparison import Comparison
 from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.lifetimes import keep_complete
 from earlyrev.reviewers.protocol import FOLDS, METRICS, CrossValidation
-from earlyrev.reviewers.rankers import BASELINES, Ranker, Training, make_rankers
+from earlyrev.reviewers.rankers.base import BASELINES, RANKERS, Ranker, Training
 from earlyrev.reviewers.rankers.blade_chest import BladeChest
 from earlyrev.reviewers.rankers.merm import MERM
-from earlyrev.reviewers.spam import SPAM_SHARE, drop_spammers
+from earlyrev.reviewers.settings import ReviewerSettings
+from earlyrev.reviewers.spam import drop_spammers
 from earlyrev.reviewers.stages import label_stages
 from earlyrev.reviewers.tuning import Tuned
 from earlyrev.stats import Estimate
+from earlyrev.study import Study
 
 SHARES = (0.2, 0.4, 0.6, 0.8, 1.0)
 DIMENSIONS = (50, 100, 200, 300, 400)
-TITLES = ("all", "training", "none")
 MIN_PRODUCTS = 3 * FOLDS
+SWEPT = ["method", "metric", "value", "low", "high"]
 
 
-@dataclass(frozen=True)
-class ReviewerSettings:
-    """The choices that the paper makes or leaves open. The thresholds are its own for Yelp."""
+@dataclass(frozen=True, eq=False, repr=False)
+class ReviewerStudy(Study):
+    """Every table of Bai et al. for one log, each computed when it is first asked for."""
 
-    min_reviews: int = 5
-    """Reviews that a user or product needs to survive cleaning."""
-    spam_share: float = SPAM_SHARE
-    """The share of users removed as spammers."""
-    complete_only: bool = True
-    """Whether only products with a complete lifetime are studied."""
-    stage_cut: str = "rank"
-    """How stages are cut: by "rank", by elapsed "time" or by a fitted "normal"."""
-    min_evaluated: int = 10
-    """Reviews that a user or product needs in the cleaned log to be evaluated."""
-    titles: str = "all"
-    """doc2vec learns from "all" titles, from "training" titles, or from "none" (one vector)."""
-    models: tuple[str, ...] = ()
-    """The rankers of Table 4, by name. Empty means all."""
-    tune: bool = False
-    """Whether each ranker's settings are searched within each training fold."""
-    seed: int = 0
-
-    @classmethod
-    def suited_to(cls, log: ReviewLog) -> "ReviewerSettings":
-        """The strictest thresholds that leave a hundred products to evaluate, else none.
-
-        The paper's for Amazon are tried on a log of a million reviews, then its own for Yelp, then
-        looser ones. Only sizes are looked at, never scores.
-        """
-        ladder = [cls(min_reviews=10, min_evaluated=50)] if len(log) >= 10**6 else []
-        for complete_only in (True, False):
-            ladder += [
-                cls(min_reviews=kept, min_evaluated=evaluated, complete_only=complete_only)
-                for kept, evaluated in ((5, 10), (5, 5), (2, 2))
-            ]
-        for settings in ladder:
-            with suppress(NotEnoughData):
-                if len(ReviewerStudy(log, settings).evaluated.products) >= 100:
-                    return settings
-        return cls(min_reviews=1, min_evaluated=1, complete_only=False)
-
-
-@dataclass(frozen=True, eq=False)
-class ReviewerStudy:
-    """Every table of the paper for one log. One that it cannot support raises NotEnoughData."""
-
-    log: ReviewLog
     settings: ReviewerSettings = field(default_factory=ReviewerSettings)
-    _survivors: dict[str, dict[str, int]] = field(default_factory=dict, init=False, repr=False)
+    _survivors: dict[str, dict[str, int]] = field(default_factory=dict, init=False)
 
+    MODELS: ClassVar = RANKERS
     TABLES: ClassVar = (
         "funnel",
         "early_counts",
@@ -102,17 +62,17 @@ class ReviewerStudy:
         log = self._step("as read", self.log)
         log = self._step("without duplicates", cleaning.drop_duplicates(log))
         log = self._step(
-            f"at least {least} reviews", cleaning.drop_inactive(log, least), "Lower --min-reviews."
+            f"at least {least} reviews", cleaning.drop_inactive(log, least), "Lower `min_reviews`."
         )
         log = drop_spammers(log, self.settings.spam_share)
-        return self._step("without spammers", log, "Lower --spam-share.")
+        return self._step("without spammers", log, "Lower `spam_share`.")
 
     @cached_property
     def staged(self) -> ReviewLog:
         """Section 2: the products with a complete lifetime, each review with its `stage`."""
         log = self.cleaned
         if self.settings.complete_only:
-            fix = "Skip that test with --all-lifetimes."
+            fix = "Skip that test with `complete_only=False`."
             log = self._step("complete lifetimes", keep_complete(log), fix)
         return label_stages(log, self.settings.stage_cut)
 
@@ -120,13 +80,13 @@ class ReviewerStudy:
     def evaluated(self) -> Training:
         """Section 6.1: the busier users and products, with the stages that they already had."""
         settings, least = self.settings, self.settings.min_evaluated
-        if settings.titles not in TITLES:
-            raise EarlyrevError(f"`titles` must be one of {', '.join(TITLES)}.")
         active, popular = (self.cleaned.count(key) >= least for key in ("user", "product"))
         log = self.staged.where(active[self.staged["user"]] & popular[self.staged["product"]])
         log = log.where((log.count("product") > 1)[log["product"]])
-        fix = "Lower --min-evaluated" + (
-            ", or skip the lifetime test with --all-lifetimes." if settings.complete_only else "."
+        fix = "Lower `min_evaluated`" + (
+            ", or skip the lifetime test with `complete_only=False`."
+            if settings.complete_only
+            else "."
         )
         self._step(f"evaluated: at least {least} reviews", log, fix, MIN_PRODUCTS)
         described = self.cleaned.reviewed_products()
@@ -212,18 +172,6 @@ class ReviewerStudy:
         """The five folds and their candidates."""
         return CrossValidation(self.evaluated, unseen_titles=self.settings.titles == "training")
 
-    def compare(self, rankers: dict[str, Ranker], share: float = 1.0) -> Comparison:
-        """Cross-validate any rankers, on a `share` of each fold's training products."""
-        return Comparison(self.folds.run(rankers, share), METRICS, self.settings.seed)
-
-    @cached_property
-    def comparison(self) -> Comparison:
-        """The chosen models' scores on every product."""
-        rankers = make_rankers(self.settings.models)
-        if self.settings.tune:
-            rankers |= {name: Tuned(ranker) for name, ranker in rankers.items() if ranker.grid}
-        return self.compare(rankers)
-
     @cached_property
     def scores(self) -> pd.DataFrame:
         """Table 4, each method paired with the best of the paper's baselines."""
@@ -232,19 +180,21 @@ class ReviewerStudy:
     @cached_property
     def by_share(self) -> dict[float, Comparison]:
         """The paper's nine methods at their default settings, on growing training sets."""
-        rankers = make_rankers([*BASELINES, "merm"])
-        return {share: self.compare(rankers, share) for share in progress.track(SHARES, "Shares")}
+        rankers = RANKERS.choose([*BASELINES, "merm"])
+        return {share: self._as_given(rankers, share) for share in progress.track(SHARES, "Shares")}
 
     @cached_property
     def training_sweep(self) -> pd.DataFrame:
         """Fig. 11(a)."""
-        tables = [scores.table().assign(share=share) for share, scores in self.by_share.items()]
+        tables = [
+            scores.table()[SWEPT].assign(share=share) for share, scores in self.by_share.items()
+        ]
         return pd.concat(tables, ignore_index=True)
 
     @cached_property
     def by_dimension(self) -> Comparison:
         """Blade-Chest and MERM with vectors of each size. Methods are named like "merm 200"."""
-        return self.compare(
+        return self._as_given(
             {
                 f"{name} {size}": ranker(dimensions=size)
                 for size in DIMENSIONS
@@ -255,9 +205,36 @@ class ReviewerStudy:
     @cached_property
     def dimension_sweep(self) -> pd.DataFrame:
         """Fig. 11(b)."""
-        table = self.by_dimension.table()
+        table = self.by_dimension.table()[SWEPT]
         name = table["method"].str.split(expand=True)
         return table.assign(method=name[0], dimensions=name[1].astype(int))
+
+    @classmethod
+    def suited_to(cls, log: ReviewLog) -> Self:
+        """A study at the strictest thresholds that leave a hundred products to evaluate, if any do.
+
+        The paper's for Amazon are tried on a log of a million reviews, then its own for Yelp, then
+        looser ones. Only sizes are looked at, never scores.
+        """
+        ladder = [ReviewerSettings(min_reviews=10, min_evaluated=50)] if len(log) >= 10**6 else []
+        ladder += [
+            ReviewerSettings(min_reviews=kept, min_evaluated=evaluated, complete_only=complete_only)
+            for complete_only in (True, False)
+            for kept, evaluated in ((5, 10), (5, 5), (2, 2))
+        ]
+        for study in (cls(log, settings) for settings in ladder):
+            with suppress(NotEnoughData):
+                if len(study.evaluated.products) >= 100:
+                    return study
+        return cls(log, ReviewerSettings(min_reviews=1, min_evaluated=1, complete_only=False))
+
+    def _compare(self, models: dict[str, Ranker]) -> Comparison:
+        if self.settings.tune:
+            models = models | {name: Tuned(model) for name, model in models.items() if model.grid}
+        return self._as_given(models)
+
+    def _as_given(self, models: dict[str, Ranker], share: float = 1.0) -> Comparison:
+        return Comparison(self.folds.run(models, share), METRICS, seed=self.settings.seed)
 
     def _step(self, step: str, log: ReviewLog, fix: str = "", needed: int = 1) -> ReviewLog:
         size = self._survivors[step] = _size(log)

@@ -1,6 +1,5 @@
 """Choosing a ranker's settings from its training data alone."""
 
-from copy import copy
 from dataclasses import dataclass
 from itertools import product
 from typing import Self
@@ -8,8 +7,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from earlyrev.models import fresh
 from earlyrev.reviewers.protocol import METRICS, CrossValidation, score_fold
-from earlyrev.reviewers.rankers import Launch, Ranker, Training
+from earlyrev.reviewers.rankers.base import Launch, Ranker, Training, fitted, user_scores
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Tuned(Ranker):
     The best by the mean of the five metrics is then fitted on all of them.
 
     Attributes:
-        trials: Each setting with its `score`.
+        tried: Each setting with its `score`.
         best: The fitted ranker.
     """
 
@@ -33,14 +33,14 @@ class Tuned(Ranker):
             score_fold(self._with(setting), inner, held_out)[list(METRICS)].mean().mean()
             for setting in settings
         ]
-        self.trials = pd.DataFrame(settings).assign(score=scores)
-        self.best = self._with(settings[np.argmax(scores)]).fit(train)
+        self.tried = pd.DataFrame(settings).assign(score=scores)
+        self.best = fitted(self._with(settings[np.argmax(scores)]), train)
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        return self.best.score(launch, users)
+        return user_scores(self.best, launch, users)
 
     def _with(self, setting: dict[str, float]) -> Ranker:
-        ranker = copy(self.ranker)
+        ranker = fresh(self.ranker)
         vars(ranker).update(setting)
         return ranker

@@ -5,13 +5,13 @@ from rank_logs import log_of_rows, panel_of_counts, random_log, random_rows
 from sklearn.metrics import ndcg_score
 
 from earlyrev import EarlyrevError
-from earlyrev.affinity import backtest, forecasters
-from earlyrev.affinity.forecasters import FORECASTERS, forecast
+from earlyrev.affinity import backtest, forecasters, next_scores
+from earlyrev.affinity.forecasters import FORECASTERS
 from earlyrev.affinity.ndcg import KS, ndcg
 from earlyrev.affinity.panel import Panel
 from earlyrev.affinity.ranks import rank
 from earlyrev.affinity.settings import RankSettings
-from earlyrev.report.sources import PUBLISHED
+from earlyrev.paths import PUBLISHED
 
 SETTINGS = RankSettings()
 
@@ -45,22 +45,22 @@ def test_the_papers_table_2():
     assert found["affrank"][1] == pytest.approx(0.9975, abs=5e-5)
 
 
-@pytest.mark.parametrize("name", FORECASTERS)
+@pytest.mark.parametrize("name", FORECASTERS.names())
 class TestEveryForecaster:
     def test_recovers_a_lasting_order(self, name):
         panel = Panel.from_log(random_log())
         appeal = panel.products["product"].str[1:].astype(int)
-        assert np.corrcoef(rank(forecast(name, panel, SETTINGS)), rank(appeal))[0, 1] > 0.8
+        assert np.corrcoef(rank(next_scores(name, panel, SETTINGS)), rank(appeal))[0, 1] > 0.8
 
     def test_is_unchanged_by_the_future(self, name):
         rows = random_rows()
         past = [row for row in rows if row[3] < 7 * 20]
         upheaval = [(f"v{n}", ["p0", "a new one"][n % 2], 1, 7 * 20 + n % 9) for n in range(900)]
-        expected = forecast(name, Panel.from_log(random_log(past, weeks=20)), SETTINGS)
+        expected = next_scores(name, Panel.from_log(random_log(past, weeks=20)), SETTINGS)
         for longer in (rows, past + upheaval):
             panel = Panel.from_log(random_log(longer))
-            forecast(name, panel, SETTINGS)  # leaves results about later slots behind
-            assert np.array_equal(forecast(name, panel.before(20), SETTINGS), expected)
+            next_scores(name, panel, SETTINGS)  # leaves results about later slots behind
+            assert np.array_equal(next_scores(name, panel.before(20), SETTINGS), expected)
 
     def test_ties_products_with_one_history(self, name):
         counts = {"a": [1, 2, 0] * 6, "b": [1, 2, 0] * 6, "c": [4, 3, 6] * 6}
@@ -70,12 +70,12 @@ class TestEveryForecaster:
             for week, count in enumerate(weekly)
             for n in range(count)
         ]
-        a, b, c = forecast(name, Panel.from_log(log_of_rows(rows, 18)), SETTINGS)
+        a, b, c = next_scores(name, Panel.from_log(log_of_rows(rows, 18)), SETTINGS)
         assert a == b != c
 
     def test_copes_with_almost_nothing(self, name):
         panel = panel_of_counts({"a": [1] + [0] * 15, "b": [0] * 15 + [1]})
-        assert np.isfinite(forecast(name, panel, SETTINGS)).all()
+        assert np.isfinite(next_scores(name, panel, SETTINGS)).all()
 
 
 def test_ar_learns_a_cycle_that_lazyrank_misses():
@@ -94,7 +94,8 @@ def test_debuts_and_slots_of_ties_are_not_scored():
 
 
 def test_a_readers_own_forecaster(monkeypatch):
-    monkeypatch.setattr(forecasters, "FORECASTERS", dict(FORECASTERS))
+    for name in ("total", "broken"):
+        monkeypatch.setitem(FORECASTERS, name, None)
     seen = []
 
     @forecasters.forecaster("Total")
@@ -108,6 +109,6 @@ def test_a_readers_own_forecaster(monkeypatch):
     assert backtest.contrasts(scores)[["method", "rival"]].iloc[0].tolist() == ["total", "lazyrank"]
     forecasters.forecaster("broken")(lambda past, settings: [1.0])
     with pytest.raises(EarlyrevError, match="one finite score"):
-        forecast("broken", panel, SETTINGS)
+        next_scores("broken", panel, SETTINGS)
     with pytest.raises(EarlyrevError, match="Choose from lazyrank"):
-        forecast("merm", panel, SETTINGS)
+        next_scores("merm", panel, SETTINGS)

@@ -82,10 +82,10 @@ def test_work_on_a_slot_is_done_once_and_sees_no_later_slot():
 @pytest.mark.parametrize(
     ("options", "named"),
     [
-        ({"slot_days": 0}, "--slot-days"),
-        ({"slot_days": 8}, "smaller --slot-days"),
-        ({"first_weekday": 7}, "--first-weekday"),
-        ({"top": 0}, "--top"),
+        ({"slot_days": 0}, "`slot_days`"),
+        ({"slot_days": 8}, "smaller `slot_days`"),
+        ({"first_weekday": 7}, "`first_weekday`"),
+        ({"top": 0}, "`top`"),
     ],
 )
 def test_bad_options_are_named(options, named):

@@ -26,7 +26,7 @@ def test_tables_are_small_anonymous_and_free_of_row_order(studies, name):
 
 def test_every_table_is_listed():
     cached = {name for name, value in vars(RankStudy).items() if isinstance(value, cached_property)}
-    assert {name for name in cached if name[0] != "_"} == {"panel", *RankStudy.TABLES}
+    assert {name for name in cached if name[0] != "_"} == {"panel", "comparison", *RankStudy.TABLES}
 
 
 def test_scores_follow_the_chosen_models(studies):
@@ -56,7 +56,7 @@ def test_each_reading_reaches_the_model(studies, change):
 def test_no_categories_stops_only_the_sweep():
     study = RankStudy(log_of_rows(random_rows(), 24))
     assert study.scores["value"].min() > 0.7
-    with pytest.raises(NotEnoughData, match="--products"):
+    with pytest.raises(NotEnoughData, match="`products`"):
         _ = study.category_sweep
 
 
@@ -70,14 +70,14 @@ def test_a_tiny_log_gives_a_table_or_names_an_option(weeks):
         except NotEnoughData as refusal:
             refusals[name] = str(refusal)
     assert {"scores", "fpe", "change_tails", "rating_lead"} <= set(refusals)
-    assert all("--" in message for message in refusals.values())
+    assert all("`" in message for message in refusals.values())
 
 
 @pytest.mark.parametrize(
     "bad", [{"g": 0}, {"radius": -1}, {"padding": "x"}, {"features": ("price",)}, {"models": "ar"}]
 )
 def test_bad_settings_are_named(bad):
-    with pytest.raises(EarlyrevError, match=f"^{next(iter(bad))} must"):
+    with pytest.raises(EarlyrevError, match=f"^`{next(iter(bad))}` must"):
         RankSettings(**bad)
 
 
@@ -85,5 +85,5 @@ def test_bad_settings_are_named(bad):
 def test_thinner_logs_get_longer_slots(every, slot_days):
     days = range(0, 7 * 350, every)
     rows = [(f"u{day}", f"p{n}", 3, day) for n in range(12) for day in days]
-    settings = RankSettings.suited_to(log_of_rows(rows, 350))
+    settings = RankStudy.suited_to(log_of_rows(rows, 350)).settings
     assert (settings.slot_days, settings.top) == (slot_days, 75)

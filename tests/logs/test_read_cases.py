@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from earlyrev import EarlyrevError, read_log
+from earlyrev import read_log
 from earlyrev.logs.summary import summary
 
 INPUTS = Path(__file__).parent / "inputs"
@@ -14,17 +14,14 @@ CASES = json.loads((INPUTS / "cases.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join(case["args"]))
-def test_case(case, monkeypatch):
+def test_case(case, monkeypatch, run):
     monkeypatch.chdir(INPUTS)
-    path, *rest = case["args"]
-    options = {option[2:]: value for option, value in zip(rest[::2], rest[1::2], strict=True)}
     if "gives" in case:
-        found = summary(read_log(path, **options))
+        found = json.loads(run("inspect", *case["args"], "--output", "json"))
         assert {key: found[key] for key in case["gives"]} == case["gives"]
     else:
-        with pytest.raises(EarlyrevError) as refusal:
-            read_log(path, **options)
-        assert all(word in str(refusal.value) for word in case["refused_naming"])
+        refusal = run("inspect", *case["args"], status=1)
+        assert all(word in refusal for word in case["refused_naming"])
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from earlyrev import ReviewLog
-from earlyrev.logs import build
-from earlyrev.logs.text import MIN_REVIEWS_PER_WORD, STOP_WORDS
+from earlyrev.logs._readers import build
+from earlyrev.logs._readers.text import MIN_REVIEWS_PER_WORD, STOP_WORDS
 
 
 def one_users(texts, **columns):

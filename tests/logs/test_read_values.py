@@ -5,8 +5,8 @@ import gzip
 import pytest
 
 from earlyrev import EarlyrevError, NotEnoughData, read_log
-from earlyrev.logs.lines import MAX_LINE
-from earlyrev.logs.log import to_day
+from earlyrev.logs._readers.lines import MAX_LINE
+from earlyrev.logs.days import to_day
 from earlyrev.logs.read import read_products
 
 HEADER = "user,product,rating,time\n"
@@ -93,8 +93,8 @@ REFUSALS = {
         "line 7",
     ),
     "json line": (RECORD % 1 + "\n" + '{"user": \n' * 4, {}, "malformed row.*line 3"),
-    "zeros": (HEADER + GOOD + "u,p,0,2014-01-13\n" * 5, {}, "--rating-scale"),
-    "both orders": (HEADER + "u,p,5,13/01/2014\nu,p,5,01/13/2014\n", {}, "--date-format"),
+    "zeros": (HEADER + GOOD + "u,p,0,2014-01-13\n" * 5, {}, "`rating_scale"),
+    "both orders": (HEADER + "u,p,5,13/01/2014\nu,p,5,01/13/2014\n", {}, "`date_format"),
     "open quote": (HEADER + GOOD + 'u,"p,5,2014-01-13\n' + GOOD * 9, {}, "quote on line 3"),
     "two open quotes": (HEADER + ('u,"p,5,2014-01-13\n' + GOOD) * 2, {}, "Line: 2"),
     "encoding": ((HEADER + "é,p,5,2014-01-13\n").encode("cp1252"), {}, "UTF-8"),
@@ -108,9 +108,9 @@ REFUSALS = {
     "empty": ("", {}, "empty"),
     "count": (GOOD, {"columns": "user,product,rating,label,time"}, "5 columns.*has 4"),
     "mapping": (HEADER + GOOD, {"columns": "user=Kunde"}, "Kunde"),
-    "scale": (HEADER + GOOD, {"rating_scale": "5-1"}, "--rating-scale"),
-    "until": (HEADER + GOOD, {"until": "02/03/2014"}, "--until"),
-    "format": (HEADER + GOOD, {"date_format": "%Q"}, "--date-format"),
+    "scale": (HEADER + GOOD, {"rating_scale": "5-1"}, "`rating_scale"),
+    "until": (HEADER + GOOD, {"until": "02/03/2014"}, "`until"),
+    "format": (HEADER + GOOD, {"date_format": "%Q"}, "`date_format"),
     "no products": (HEADER + GOOD, {"products": "absent.csv"}, "absent.csv"),
 }
 
@@ -123,7 +123,7 @@ def test_refusals_name_the_cause(write, case):
 
 
 def test_dates_that_keep_nothing(write):
-    with pytest.raises(NotEnoughData, match="--until"):
+    with pytest.raises(NotEnoughData, match="`until"):
         read_log(write(HEADER + GOOD), until="2013-12-31")
 
 
@@ -152,7 +152,7 @@ def test_products_keep_their_order_and_their_differing_roots(write):
 
 
 def test_a_products_file_about_other_products_is_refused(write):
-    with pytest.raises(EarlyrevError, match="--products"):
+    with pytest.raises(EarlyrevError, match="`products"):
         read_log(write(HEADER + GOOD), products=write("product,title\nq,Pan\n", "other.csv"))
 
 

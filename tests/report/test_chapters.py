@@ -5,8 +5,8 @@ import re
 import nbformat
 import pytest
 
-from earlyrev.report import chapters
-from earlyrev.report.sources import CHAPTERS, ROOT
+from earlyrev.paths import CHAPTERS, ROOT
+from earlyrev.report._site import chapters
 
 
 @pytest.fixture(params=chapters.names())

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from earlyrev import EarlyrevError
-from earlyrev.report import publish
+from earlyrev.report._site import publish
 
 
 def write(folder, files):

@@ -74,5 +74,5 @@ def test_missing_columns_are_named(tiny_log):
         characteristics.length_quantiles(log)
     with pytest.raises(NotEnoughData, match="votes"):
         popularity.by_helpfulness(popularity.product_table(log))
-    with pytest.raises(NotEnoughData, match="--products"):
+    with pytest.raises(NotEnoughData, match="`products`"):
         activity.category_bins(log)

@@ -17,7 +17,9 @@ BLIND_TO_ORDER = {"random", "seen", "nr", "recent", "tfidf"}
 
 def study_of(**effects):
     log = simulate(9000, users=360, products=450, effects=Effects.only(**effects), text=False)
-    return ReviewerStudy(log, ReviewerSettings(spam_share=0, complete_only=False))
+    return ReviewerStudy(
+        log, ReviewerSettings(spam_share=0, complete_only=False, models=RANKERS.names())
+    )
 
 
 @pytest.fixture(scope="module")
@@ -30,12 +32,12 @@ def empty():
     return study_of()
 
 
-@pytest.mark.parametrize("name", sorted(RANKERS.keys() - BLIND_TO_ORDER))
+@pytest.mark.parametrize("name", sorted({*RANKERS.names()} - BLIND_TO_ORDER))
 def test_every_ranker_recovers_a_planted_order(ordered, name):
     assert ordered.comparison.mean(name, "RCCP").value > (0.6 if name == "scout" else 0.68)
 
 
-@pytest.mark.parametrize("name", RANKERS)
+@pytest.mark.parametrize("name", RANKERS.names())
 def test_every_ranker_is_at_chance_when_there_is_nothing_to_find(empty, name):
     assert empty.comparison.mean(name, "RCCP").value == pytest.approx(0.5, abs=0.02)
     assert abs(empty.comparison.difference(name, "random", "OR@10").value) < 0.025
@@ -109,7 +111,9 @@ def test_shuffled_rows_and_the_number_of_threads_change_nothing(monkeypatch):
     shuffled = ReviewLog.from_frame(
         log.to_frame().sample(frac=1, random_state=0), log.products.sample(frac=1, random_state=0)
     )
-    first, second = ReviewerStudy(log), ReviewerStudy(shuffled)
+    first, second = (
+        ReviewerStudy(each, ReviewerSettings(models=RANKERS.names())) for each in (log, shuffled)
+    )
     assert set(first.scores["metric"]) == set(METRICS)
     monkeypatch.setattr("os.cpu_count", lambda: 1)
     for table in set(first.TABLES) - {"length_quantiles", "training_sweep", "dimension_sweep"}:
@@ -121,8 +125,8 @@ def test_shuffled_rows_and_the_number_of_threads_change_nothing(monkeypatch):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"min_reviews": 10_000}, "at least 10000 reviews.*--min-reviews"),
-        ({"min_evaluated": 10_000}, "evaluated.*--min-evaluated"),
+        ({"min_reviews": 10_000}, "at least 10000 reviews.*`min_reviews`"),
+        ({"min_evaluated": 10_000}, "evaluated.*`min_evaluated`"),
     ],
 )
 def test_a_step_that_empties_the_log_is_named_with_its_option(ordered, settings, words):
@@ -132,5 +136,5 @@ def test_a_step_that_empties_the_log_is_named_with_its_option(ordered, settings,
 
 def test_a_log_with_no_complete_lifetime_says_so(tiny_log):
     log = tiny_log([(u, f"p{p}", 10 * u) for u in range(6) for p in range(6)])
-    with pytest.raises(NotEnoughData, match=r"complete lifetimes.*--all-lifetimes"):
+    with pytest.raises(NotEnoughData, match=r"complete lifetimes.*`complete_only=False`"):
         _ = ReviewerStudy(log).scores

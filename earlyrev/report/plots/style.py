@@ -1,6 +1,11 @@
 """One look for every figure: a stage or a method keeps its colour and name throughout."""
 
+from contextlib import AbstractContextManager
+from typing import Any
+
 import seaborn as sns
+from cycler import cycler
+from matplotlib import style
 
 # Okabe and Ito's palette, which is safe for the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -47,14 +52,15 @@ def method_style(name: str) -> tuple[str, str, str]:
     return METHODS.get(name, (name, BLACK, "*"))
 
 
-def use_style() -> None:
-    """Set matplotlib's defaults for the book."""
-    sns.set_theme(
-        context="paper",
-        style="whitegrid",
-        palette=PALETTE,
-        font="DejaVu Sans",
-        font_scale=1.05,
-        # A dollar sign in a product's title is not the start of a formula.
-        rc={"text.parse_math": False, "legend.fontsize": 8, "grid.color": "#E6E6E6"},
-    )
+def book_style() -> AbstractContextManager:
+    """The book's look, for the length of a `with` block. The reader's own settings come back."""
+    settings: Any = {
+        **sns.plotting_context("paper", font_scale=1.05),
+        **sns.axes_style("whitegrid"),
+        "font.family": "DejaVu Sans",
+        "axes.prop_cycle": cycler(color=PALETTE),
+        "text.parse_math": False,  # a dollar sign in a title is not the start of a formula
+        "legend.fontsize": 8,
+        "grid.color": "#E6E6E6",
+    }
+    return style.context(["default", settings])

@@ -1,19 +1,43 @@
 """What every ranker is given, and what it must do."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from earlyrev.errors import EarlyrevError
 from earlyrev.logs.log import ReviewLog
+from earlyrev.models import Registry, checked, fresh, label
 from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.pairs import Pairs, sample_pairs
-from earlyrev.reviewers.signals import Launch, Past
+
+T = TypeVar("T")
+
+BASELINES = ("nr", "ner", "per", "sper", "bt", "bc", "ts", "svmcomp")
+"""The eight methods that Table 4 sets against MERM."""
+TABLE_4 = ("random", "seen", *BASELINES, "merm")
+"""The paper's nine methods, after two controls."""
+
+RANKERS = Registry(TABLE_4, lambda model: isinstance(model, Ranker), "a Ranker")
 
 
-@dataclass(frozen=True, eq=False)
+def ranker(name: str) -> Callable[[T], T]:
+    """A decorator that registers a class of :class:`Ranker` under `name`."""
+    return RANKERS.register(name)
+
+
+class Launch(NamedTuple):
+    """All that is known of a product before its first review. Unknown text is empty."""
+
+    title: str
+    category: str
+    day: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Training:
     """What a ranker may learn from.
 
@@ -31,6 +55,10 @@ class Training:
     titles: Titles
     seed: int = 0
     eligible: np.ndarray | None = None
+    _derived: dict[Callable, Any] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        return f"Training(<{self.log!r}>)"
 
     @classmethod
     def on(cls, log: ReviewLog, seed: int = 0) -> "Training":
@@ -42,10 +70,11 @@ class Training:
         """The competitions, the same for every pairwise method."""
         return sample_pairs(self.log, self.seed)
 
-    @cached_property
-    def past(self) -> Past:
-        """`history`, indexed for asking what was known on a given day."""
-        return Past(self.history)
+    def once(self, derive: Callable[[ReviewLog], T]) -> T:
+        """``derive(history)``, worked out once for all rankers."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self.history)
+        return self._derived[derive]
 
     @cached_property
     def products(self) -> np.ndarray:
@@ -82,6 +111,9 @@ class Ranker(ABC):
         """The part of `launch` that `score` reads. Products that look alike are scored once."""
         return launch if self.reads_product else Launch("", "", launch.day)
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
 
 class OneNumber(Ranker):
     """A ranker that gives each user one strength, whatever the product."""
@@ -93,8 +125,25 @@ class OneNumber(Ranker):
         """One number for every user code. Users who are not in `train` get the prior."""
 
     def fit(self, train: Training) -> Self:
-        self.strength = np.asarray(self.strengths(train), np.float64)
+        self.strength = np.asarray(self.strengths(train))
+        if self.strength.shape != (len(train.log.users),):
+            raise EarlyrevError(
+                f"The model {label(self)!r} must give a strength to each of "
+                f"{len(train.log.users):,} user codes, and gave the shape {self.strength.shape}."
+            )
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        return self.strength[users]
+        return self.strength[users].astype(np.float64)
+
+
+def fitted(model: Ranker, train: Training) -> Ranker:
+    """A copy of `model`, fitted. `model` itself learns nothing."""
+    copy = fresh(model)
+    result = copy.fit(train)
+    return result if isinstance(result, Ranker) else copy
+
+
+def user_scores(model: Ranker, launch: Launch, users: np.ndarray) -> np.ndarray:
+    """A fitted model's scores, checked. It gets its own copy of `users`, which others share."""
+    return checked(model.score(launch, users.copy()), model, len(users), "users")

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from numba import njit
 
+from earlyrev.compiling import compiled
 from earlyrev.reviewers.pairs import Pairs
-from earlyrev.reviewers.rankers.base import Launch, Training
+from earlyrev.reviewers.rankers.base import Launch, Training, ranker
 from earlyrev.reviewers.rankers.descent import Descent
 
 MAX_OPPONENTS = 500
 
 
+@ranker("bc")
 @dataclass
 class BladeChest(Descent):
     r""":math:`P(i \succ j) = \sigma(M_{ij})`, where
@@ -59,7 +60,7 @@ class BladeChest(Descent):
         return 0.5 + np.concatenate(edge) / (2 * max(len(opponents) - 1, 1))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def sgd_epoch(
     blade: np.ndarray,
     chest: np.ndarray,

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from numba import njit
 
+from earlyrev.compiling import compiled
 from earlyrev.errors import EarlyrevError
-from earlyrev.reviewers.rankers.base import OneNumber, Training
+from earlyrev.reviewers.rankers.base import OneNumber, Training, ranker
 
 TOLERANCE = 1e-5
 MAX_STEPS = 200  # a real log needs about twenty
 
 
+@ranker("bt")
 @dataclass
 class BradleyTerry(OneNumber):
     r""":math:`P(u \succ u') = \gamma_u / (\gamma_u + \gamma_{u'})`.
@@ -54,10 +55,10 @@ def log_strengths(
         theta += step
         if np.abs(step).max() < TOLERANCE:
             return theta
-    raise EarlyrevError("Bradley-Terry's strengths did not settle. Leave out bt with --model.")
+    raise EarlyrevError("Bradley-Terry's strengths did not settle. Leave bt out of `models`.")
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _derivatives(
     theta: np.ndarray, winners: np.ndarray, losers: np.ndarray, prior: float, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -74,7 +75,7 @@ def _derivatives(
     return gradient, curvature
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _across(
     v: np.ndarray, winners: np.ndarray, losers: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:

@@ -5,10 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from earlyrev.reviewers.rankers.base import Launch, OneNumber, Ranker, Training
+from earlyrev.reviewers.rankers.base import Launch, OneNumber, Ranker, Training, ranker
 from earlyrev.reviewers.stages import EARLY
 
 
+@ranker("nr")
 class NR(OneNumber):
     """The number of reviews."""
 
@@ -16,6 +17,7 @@ class NR(OneNumber):
         return train.log.count("user")
 
 
+@ranker("ner")
 class NER(OneNumber):
     """The number of early reviews."""
 
@@ -23,6 +25,7 @@ class NER(OneNumber):
         return train.log.where(train.log["stage"] == EARLY).count("user")
 
 
+@ranker("per")
 class PER(OneNumber):
     """Eq. 6: NER / NR. A user with no reviews gets the average."""
 
@@ -31,6 +34,7 @@ class PER(OneNumber):
         return np.nan_to_num(per, nan=np.nanmean(per))
 
 
+@ranker("sper")
 class SPER(OneNumber):
     r"""Eq. 7: PER shrunk towards its average, as if by :math:`\rho` more reviews (the mean NR)."""
 
@@ -40,6 +44,7 @@ class SPER(OneNumber):
         return nr / (nr + rho) * per + rho / (nr + rho) * per_avg
 
 
+@ranker("seen")
 class Seen(OneNumber):
     """A control: 1 for a user with any training review. It must score close to Random."""
 
@@ -47,6 +52,7 @@ class Seen(OneNumber):
         return train.log.count("user") > 0
 
 
+@ranker("random")
 class Random(Ranker):
     """A control: a new seeded shuffle for each product."""
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
-from numba import njit
 
+from earlyrev.compiling import compiled
 from earlyrev.reviewers.pairs import Pairs
-from earlyrev.reviewers.rankers.base import Launch, Training
+from earlyrev.reviewers.rankers.base import Launch, Training, ranker
 from earlyrev.reviewers.rankers.descent import Descent
 
 
+@ranker("merm")
 @dataclass
 class MERM(Descent):
     r"""Eq. 1: :math:`S(p, u) = v_p^\top v_u`, with :math:`v_p` frozen from labelled doc2vec.
@@ -46,7 +47,7 @@ class MERM(Descent):
         return self.v_u[users] @ self.encode(launch.title, launch.category)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def sgd_epoch(
     v_u: np.ndarray,
     v_p: np.ndarray,
@@ -91,7 +92,7 @@ def sgd_epoch(
     return loss, correct
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(nogil=True, fastmath=True)
 def _dot(a: np.ndarray, b: np.ndarray) -> np.float32:
     total = np.float32(0)
     for d in range(len(a)):

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from numba import njit
 
-from earlyrev.reviewers.rankers.base import OneNumber, Training
+from earlyrev.compiling import compiled
+from earlyrev.reviewers.rankers.base import OneNumber, Training, ranker
 
 
+@ranker("svmcomp")
 @dataclass
 class SVMComp(OneNumber):
     r"""A linear SVM with no intercept, whose features are +1 for one player and -1 for the other.
@@ -37,7 +38,7 @@ class SVMComp(OneNumber):
         return scale * minimize(objective, 0 * scale, jac=True, method="L-BFGS-B", options=stop).x
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _squared_hinge(
     w: np.ndarray, winners: np.ndarray, losers: np.ndarray
 ) -> tuple[float, np.ndarray]:

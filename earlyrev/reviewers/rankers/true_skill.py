@@ -7,16 +7,17 @@ import math
 from statistics import NormalDist
 
 import numpy as np
-from numba import njit
 
+from earlyrev.compiling import compiled
 from earlyrev.reviewers.lifetimes import lifetimes
-from earlyrev.reviewers.rankers.base import OneNumber, Training
+from earlyrev.reviewers.rankers.base import OneNumber, Training, ranker
 
 # The defaults of the `trueskill` package.
 MU, SIGMA, BETA, TAU = 25.0, 25 / 3, 25 / 6, 25 / 300
 DRAW_MARGIN = NormalDist().inv_cdf((1 + 0.1) / 2) * math.sqrt(2) * BETA
 
 
+@ranker("ts")
 class TrueSkill(OneNumber):
     r"""One pass over the pairs, products in launch order. Users rank by :math:`\mu - 3\sigma`."""
 
@@ -29,7 +30,7 @@ class TrueSkill(OneNumber):
         return mu - 3 * sigma
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def play(winners: np.ndarray, losers: np.ndarray, players: int) -> tuple[np.ndarray, np.ndarray]:
     r"""Each player's :math:`\mu` and :math:`\sigma` after the games, taken in order."""
     mu, variance = np.full(players, MU), np.full(players, SIGMA**2)

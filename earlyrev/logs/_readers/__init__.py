@@ -1,0 +1,1 @@
+"""From files and DataFrames to the contents of a log, through a private DuckDB database."""

@@ -1,0 +1,1 @@
+"""What will be on top: Tide, the weighted count, and intervals for any forecaster."""

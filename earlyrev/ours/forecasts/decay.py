@@ -1,0 +1,73 @@
+"""Exponentially weighted counts, and our baseline that forecasts with one."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from earlyrev.affinity.forecasters import forecaster
+from earlyrev.affinity.ndcg import ndcg
+from earlyrev.affinity.panel import Panel
+from earlyrev.affinity.ranks import rank
+from earlyrev.affinity.settings import RankSettings
+from earlyrev.compiling import compiled
+
+HALF_LIVES = np.array([1, 3, 7, 21, 63, 189, 567])
+"""In ticks. A tick is a day where slots are weeks."""
+DAY, DAYS, WEEK, WEEKS, MONTHS = range(5)  # the first five, by their places
+MEMORY = 52
+"""Our forecasters learn from this many of the latest slots."""
+
+
+def tick_days(panel: Panel) -> int:
+    """A seventh of a slot, in whole days."""
+    return max(round(panel.slot_days / 7), 1)
+
+
+def day_weights(panel: Panel) -> np.ndarray:
+    """What a rating of each day (a row) still counts for, at each half-life (a column)."""
+    days_ago = np.arange(panel.n_slots * panel.slot_days)[::-1]
+    return 0.5 ** (days_ago[:, None] / (HALF_LIVES * tick_days(panel)))
+
+
+def decayed_counts(panel: Panel) -> np.ndarray:
+    """Each product's weighted count (a row), at each half-life (a column)."""
+    return _weighted_sums(panel["product"], panel["day"], day_weights(panel), panel.n_products)
+
+
+def best_half_life(panel: Panel) -> int:
+    """The place in `HALF_LIVES` with the best NDCG in the latest slots. With none, a week's."""
+    slots = range(max(panel.n_slots - MEMORY, 1), panel.n_slots)
+    earned = sum((panel.as_of(slot, _earned) for slot in slots), np.zeros(len(HALF_LIVES)))
+    return int(np.lexsort((abs(np.arange(len(earned)) - WEEK), -earned.round(9)))[0])
+
+
+def weighted_count(panel: Panel, column: int) -> np.ndarray:
+    """Ratings a slot, as a weighted mean of the daily counts at one of `HALF_LIVES`."""
+    return decayed_counts(panel)[:, column] * panel.slot_days / day_weights(panel)[:, column].sum()
+
+
+@forecaster("ewma")
+@dataclass(frozen=True)
+class WeightedCount:
+    """An exponentially weighted count, at the half-life that did best in the latest slots."""
+
+    gives_counts: ClassVar = True
+
+    def __call__(self, past: Panel, settings: RankSettings | None = None) -> np.ndarray:
+        return weighted_count(past, best_half_life(past))
+
+
+def _earned(panel: Panel) -> np.ndarray:
+    past = panel.before(panel.n_slots - 1)
+    truth = rank(panel.affinity(past.n_slots)[: past.n_products])
+    return np.array([ndcg(truth, counts).mean() for counts in decayed_counts(past).T])
+
+
+@compiled()
+def _weighted_sums(product: np.ndarray, day: np.ndarray, weights: np.ndarray, n: int) -> np.ndarray:
+    sums = np.zeros((n, weights.shape[1]))
+    for row in range(len(day)):
+        for column in range(weights.shape[1]):
+            sums[product[row], column] += weights[day[row], column]
+    return sums

@@ -1,0 +1,151 @@
+"""What a user's past says about a new product, using only reviews from before its launch day."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from earlyrev.compiling import compiled
+from earlyrev.logs.log import ReviewLog
+from earlyrev.reviewers.embeddings import tokens
+from earlyrev.reviewers.rankers.base import Launch
+from earlyrev.reviewers.stages import BOUNDS, earlier_reviews
+
+HALF_LIVES = np.array([5, 20, 80, 320, np.inf])
+KINDS = ("reviews", "days", "early", "fresh", "category", "category early", "title")
+EXTRAS = ("since last", "since first", "best title", "category share")
+NAMES = (*(f"{kind} {life:g}" for kind in KINDS for life in HALF_LIVES), *EXTRAS)
+LATEST = 1000
+"""Only this many of a user's latest reviews are read, so that no user costs more than that."""
+MIN_REVIEWS = 5
+"""A review counts as early only once its product has this many."""
+NEVER = np.iinfo(np.int32).max
+
+
+class Timelines(NamedTuple):
+    """Reviews sorted by user and day. User code u has the rows ``rows[u]:rows[u + 1]``."""
+
+    rows: np.ndarray
+    day: np.ndarray
+    product: np.ndarray
+    category: np.ndarray
+    fresh: np.ndarray
+    early_since: np.ndarray
+
+
+class Past:
+    """A log, indexed so that any user's signals can be read off as they stood on any day."""
+
+    def __init__(self, log: ReviewLog) -> None:
+        self.log = log
+        category, names = log.categories()
+        self._codes = {name: code for code, name in enumerate(names) if name}
+        product, day, offsets = log["product"], log["day"], log.offsets()
+        earlier = earlier_reviews(log)
+        # A review is early from the day that enough others have followed it, and then for good.
+        needed = np.maximum(np.floor(earlier / BOUNDS[0] + 1e-9).astype(int), MIN_REVIEWS - 1)
+        decider = offsets[product] + needed
+        reached = decider < offsets[product + 1]
+        early_since = np.where(reached, day[np.where(reached, decider, 0)], NEVER)
+        order = np.lexsort((day, log["user"]))
+        columns = day, product, category[product], 1 / (1 + earlier), early_since
+        rows = np.append(0, log.count("user").cumsum())
+        self.timelines = Timelines(rows, *(column[order] for column in columns))
+
+        reviewed = np.flatnonzero(np.diff(offsets))
+        launched = day[offsets[reviewed]]
+        by_launch = np.argsort(launched, kind="stable")
+        self._products, self._launch_days = reviewed[by_launch], launched[by_launch]
+        self._index_titles(log.products["title"].iloc[self._products].tolist())
+        by_day = np.argsort(day, kind="stable")
+        self.days, self.authors = day[by_day], log["user"][by_day]
+        self._category_days = {
+            code: days.to_numpy()
+            for code, days in log.reviews["day"].iloc[by_day].groupby(category[product][by_day])
+        }
+        self._decay = 0.5 ** (np.arange(log.window[1] - log.window[0] + 2)[:, None] / HALF_LIVES)
+
+    def signals(self, launch: Launch, users: np.ndarray) -> np.ndarray:
+        """A row for each user and a column for each of `NAMES`.
+
+        Each kind of review is counted with five half-lives, in days. "days" counts a day once,
+        "fresh" weights a review by 1 / its place on the product, and "title" by the likeness of
+        that product's title to the new one.
+        """
+        category = self.category_code(launch)
+        table = _scan(
+            self.timelines, users, launch.day, category, self.likeness(launch), self._decay
+        )
+        if category in self._category_days:
+            own = np.searchsorted(self._category_days[category], np.int32(launch.day))
+            table[:, -1] = own / max(self.reviews_before(launch.day), 1)
+        return table
+
+    def category_code(self, launch: Launch) -> int:
+        """The code of the launch's category in `timelines`, or -1 if it is missing or unseen."""
+        return self._codes.get(launch.category, -1)
+
+    def reviews_before(self, day: int) -> int:
+        """How many of `days` and `authors` lie before `day`."""
+        return int(np.searchsorted(self.days, np.int32(day)))
+
+    def likeness(self, launch: Launch) -> np.ndarray:
+        """For each product code, the words that its title shares with the new one, by rarity.
+
+        Rarity is the inverse document frequency among the products launched by then.
+        """
+        known = np.searchsorted(self._launch_days, np.int32(launch.day))
+        likeness = np.zeros(len(self.log.products), np.float32)
+        words = sorted(set(tokens(launch.title)))
+        for word in words:
+            places = self._with_word.get(word, np.empty(0, int))
+            places = places[: np.searchsorted(places, known)]
+            rarity = np.log((known + 1) / (len(places) + 1)) / np.log(known + 2)
+            likeness[self._products[places]] += rarity**4 / np.sqrt(
+                self._words[places] * len(words)
+            )
+        return likeness
+
+    def _index_titles(self, titles: list[str]) -> None:
+        places, self._words = defaultdict(list), np.ones(len(titles))
+        for place, title in enumerate(titles):
+            words = set(tokens(title))
+            self._words[place] = len(words)
+            for word in words:
+                places[word].append(place)
+        self._with_word = {word: np.array(found) for word, found in places.items()}
+
+
+@compiled(nogil=True)
+def _scan(
+    past: Timelines,
+    users: np.ndarray,
+    today: int,
+    category: int,
+    likeness: np.ndarray,
+    decay: np.ndarray,
+) -> np.ndarray:
+    table = np.zeros((len(users), len(NAMES)), np.float32)
+    lives = len(HALF_LIVES)
+    sums, weights = np.empty((len(KINDS), lives)), np.empty(len(KINDS))
+    for i, user in enumerate(users):
+        first = past.rows[user]
+        end = first + np.searchsorted(past.day[first : past.rows[user + 1]], today)
+        if end == first:
+            continue
+        sums[:], best = 0.0, 0.0
+        for row in range(max(first, end - LATEST), end):
+            early, same = past.early_since[row] < today, past.category[row] == category
+            alike = likeness[past.product[row]]
+            best = max(best, alike)
+            weights[0], weights[1] = 1.0, row == first or past.day[row] != past.day[row - 1]
+            weights[2], weights[3] = early, past.fresh[row]
+            weights[4], weights[5], weights[6] = same, same * past.fresh[row], alike
+            age = min(today - past.day[row], len(decay) - 1)
+            for kind in range(len(KINDS)):
+                for life in range(lives):
+                    sums[kind, life] += weights[kind] * decay[age, life]
+        table[i, : sums.size] = sums.ravel()
+        table[i, -4], table[i, -3] = today - past.day[end - 1], today - past.day[first]
+        table[i, -2] = best
+    return table

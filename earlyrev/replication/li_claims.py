@@ -1,0 +1,156 @@
+"""Li et al.'s empirical claims, each as estimates that should be above zero."""
+
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from earlyrev import stats
+from earlyrev.affinity import arx, backtest, changes, lag
+from earlyrev.affinity.forecasters import affrank
+from earlyrev.affinity.settings import FEATURES, PAPER_MODELS, RankSettings
+from earlyrev.affinity.study import RankStudy
+from earlyrev.errors import NotEnoughData
+from earlyrev.replication.rule import Claim
+from earlyrev.stats import Estimate
+
+SYMMETRY_MARGIN = 0.15
+"""How far the two sides' exponents may differ and be "symmetric": a tenth of the paper's."""
+BEST_MARGIN = 0.01
+"""By what share another pair of orders may undercut the paper's FPE, with it still "best"."""
+
+
+def spikes(study: RankStudy) -> list[Estimate]:
+    """The mean rise in affinity minus the mean fall."""
+    found = changes.tail_estimates(study.panel, "affinity", study.settings.seed)
+    return [found["mean size", "difference"]]
+
+
+def symmetric(study: RankStudy) -> list[Estimate]:
+    """The room that the two exponents' difference leaves to the margin, on either side."""
+    gap = changes.tail_estimates(study.panel, "rank", study.settings.seed)["exponent", "difference"]
+    return [replace(gap, value=SYMMETRY_MARGIN + sign * gap.value) for sign in (-1, 1)]
+
+
+def heavy_tails(study: RankStudy) -> list[Estimate]:
+    """On each side, the log-likelihood a change by which a power law beats a geometric law."""
+    found = changes.tail_estimates(study.panel, "rank", study.settings.seed)
+    return [found["power over geometric", side] for side in changes.SIDES]
+
+
+def closer_within(study: RankStudy) -> list[Estimate]:
+    """For each band, the mean distance between categories minus that within."""
+    sweep = study.category_sweep.to_dict("records")
+    return [Estimate(row["value"], row["error"], row["products"] - 1) for row in sweep]
+
+
+def ratings_lead(study: RankStudy) -> list[Estimate]:
+    """A rating's correlation with affinity up to three days later, minus that as long before."""
+    found = lag.lead_estimates(lag.lag_correlations(study.panel), study.settings.seed)
+    return [found["after less before"]]
+
+
+def best_orders(study: RankStudy) -> list[Estimate]:
+    """The share by which each other pair of orders' FPE exceeds the paper's, plus the margin."""
+    fpe = arx.fpe_by_slot(study.panel, study.settings)
+    papers = fpe.pop((RankSettings.g, RankSettings.h))
+    return [
+        stats.resample(
+            pd.concat([fpe[orders], papers], axis=1),
+            lambda other, paper: other / paper - 1 + BEST_MARGIN,
+            block=stats.block_length(len(fpe)),
+            seed=study.settings.seed,
+        )
+        for orders in fpe
+    ]
+
+
+def beats(winner: str, loser: str, study: RankStudy) -> list[Estimate]:
+    """One method's NDCG minus another's, averaged over the five lengths of list."""
+    return [study.comparison.difference(winner, loser)]
+
+
+def feature_helps(feature: str, study: RankStudy) -> list[Estimate]:
+    """AffRank's NDCG minus what it scores without `feature`."""
+    whole, features = study.comparison.series("affrank"), study.settings.features
+    if feature not in features or len(features) == 1:
+        raise NotEnoughData(f"`features` must hold {feature} and one more.")
+    others = replace(study.settings, features=tuple(name for name in features if name != feature))
+    without = backtest.score_slots(study.panel, others, {"without": affrank})
+    return [without.average(whole - without.series("without"))]
+
+
+def best_at_every_k(study: RankStudy) -> list[Estimate]:
+    """AffRank minus each of the other three methods, at each length of list."""
+    scores = study.comparison
+    return [scores.difference("affrank", m, k) for m in PAPER_MODELS[:-1] for k in scores.metrics]
+
+
+_MEAN = "NDCG, averaged over k from 5 to 25"
+_FEATURES = ("Rank history", "Evolution distance", "Average rating")
+
+
+def _contest(name: str, text: str, winner: str, loser: str) -> Claim:
+    parts = partial(beats, winner.lower(), loser.lower())
+    return Claim(name, text, f"{winner} minus {loser}, in {_MEAN}", parts)
+
+
+CLAIMS = (
+    Claim(
+        "affinity_spikes",
+        "Affinity rises in spikes, falls smoothly",
+        "Mean rise minus mean fall, in new ratings a slot",
+        spikes,
+    ),
+    Claim(
+        "rank_symmetric",
+        "Rank changes are symmetric",
+        f"A margin of {SYMMETRY_MARGIN} minus the gap between the two sides' exponents",
+        symmetric,
+    ),
+    Claim(
+        "rank_heavy_tail",
+        "Rank changes are heavy-tailed",
+        "Log-likelihood a change, power law minus geometric law, on each side",
+        heavy_tails,
+    ),
+    Claim(
+        "category_curves",
+        "Curves are closer within a category",
+        "Mean DTW distance between categories minus within, for each band",
+        closer_within,
+    ),
+    Claim(
+        "rating_lead",
+        "Ratings lead affinity by 0-3 days",
+        "A day's rating's correlation with affinity 1-3 days later minus 1-3 days earlier",
+        ratings_lead,
+    ),
+    Claim(
+        "fpe_orders",
+        "FPE picks g = 5, h = 1",
+        f"Each other pair of orders' FPE as a share above it, plus a margin of {BEST_MARGIN}",
+        best_orders,
+    ),
+    _contest("ar_beats_lazy", "AR beats LazyRank", "AR", "LazyRank"),
+    _contest("affrank_beats_ar", "AffRank beats AR", "AffRank", "AR"),
+    *(
+        Claim(
+            f"{feature}_helps",
+            f"{label} helps AffRank",
+            f"AffRank minus AffRank without it, in {_MEAN}",
+            partial(feature_helps, feature),
+        )
+        for feature, label in zip(FEATURES, _FEATURES, strict=True)
+    ),
+    _contest("affvalue_beats_ar", "AffValueRank beats AR", "AffValueRank", "AR"),
+    _contest(
+        "ranks_beat_counts", "Ranks are easier to predict than counts", "AffRank", "AffValueRank"
+    ),
+    Claim(
+        "affrank_best",
+        "AffRank beats all three at every k",
+        "AffRank minus each other method, in NDCG at each k",
+        best_at_every_k,
+    ),
+)

@@ -1,0 +1,1 @@
+"""The job behind `make results`: what is recorded of each log, and how it is checked."""

@@ -1,0 +1,1 @@
+"""The builder of the site: it executes the chapters, runs Sphinx, and publishes."""

@@ -1,0 +1,166 @@
+"""Our own ranker, the launch protocol and `invite`: above all, that nothing sees the future."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import softmax
+
+from earlyrev import EarlyrevError, Effects, NotEnoughData, ReviewLog, invite, simulate
+from earlyrev.logs.days import to_date
+from earlyrev.ours import Scout
+from earlyrev.ours.invitations.launch import LaunchSettings, LaunchStudy, as_it_stands
+from earlyrev.ours.invitations.signals import NAMES, Past
+from earlyrev.reviewers.rankers import RANKERS, Launch, OneNumber
+
+
+@pytest.fixture(scope="module")
+def log():
+    return simulate(5000, users=500, products=250, text=False)
+
+
+@pytest.fixture(scope="module")
+def cut(log):
+    """A day, and the log read from a file that ends before it."""
+    day, frame = log.window[0] + 700, log.to_frame()
+    assert day - 1 in log["day"]
+    return day, ReviewLog.from_frame(frame[log["day"] < day], log.products)
+
+
+def test_signals_by_hand(tiny_log):
+    products = pd.DataFrame(
+        {"product": ["p", "q"], "title": ["red kettle", "rake"], "category": ["A", "B"]}
+    )
+    rows = [("a", "p", 0), ("a", "q", 20), ("b", "q", 10)] + [(u, "p", 30) for u in "cde"]
+    log = tiny_log([*rows, ("f", "p", 40)], products)
+
+    def signals(day):
+        launch = Launch("blue kettle", "A", log.window[0] + day)
+        return dict(zip(NAMES, Past(log).signals(launch, np.array([0]))[0], strict=True))
+
+    found = signals(40)
+    assert found["reviews 20"] == pytest.approx(0.25 + 0.5)
+    assert found["fresh inf"] == pytest.approx(1 + 1 / 2)
+    assert found["category 20"] == pytest.approx(0.25)
+    assert found["title inf"] == pytest.approx((np.log(3 / 2) / np.log(4)) ** 4 / 2)
+    assert (found["since last"], found["since first"]) == (20, 40)
+    assert found["category share"] == pytest.approx(4 / 6)
+    # The fifth review of p, which makes the first one early, comes on day 40.
+    assert (found["early inf"], signals(41)["early inf"]) == (0, 1)
+
+
+def test_later_rows_change_no_signal(log, cut):
+    day, shorter = cut
+    launch = Launch("Wild Kettle Whisk", "Kitchen", day)
+    then = Past(shorter).signals(launch, np.arange(len(shorter.users)))
+    assert then.any(axis=0).all()
+    assert np.array_equal(Past(log).signals(launch, log.users.get_indexer(shorter.users)), then)
+
+
+@pytest.mark.parametrize("model", RANKERS.names())
+def test_later_rows_change_no_invitation(log, cut, model):
+    day, shorter = cut
+    lists = [
+        invite(part, "Wild Kettle", "kitchen", model=model) for part in (shorter, log.before(day))
+    ]
+    pd.testing.assert_frame_equal(*lists)
+    assert lists[0]["score"].is_monotonic_decreasing
+    assert list(lists[0]["rank"]) == list(range(1, 21))
+
+
+@pytest.mark.parametrize("model", RANKERS.names())
+def test_a_ranker_reads_no_more_of_a_product_than_it_declares(log, model):
+    ranker, users = RANKERS[model]().fit(as_it_stands(log)), np.arange(len(log.users))
+    launch = Launch("Wild Kettle", "Kitchen", log.window[1] + 1)
+    assert np.array_equal(ranker.score(launch, users), ranker.score(ranker.view(launch), users))
+
+
+def test_a_cut_holds_nothing_from_its_day_on(log):
+    for cut in LaunchStudy(log).cuts:
+        assert max(cut.train.history["day"].max(), cut.train.history.window[1]) < cut.day
+        assert not np.isin(
+            [new.product for new in cut.arrivals], cut.train.history["product"]
+        ).any()
+        assert set(cut.known) == set(log["user"][log["day"] < cut.day])
+        expected = as_it_stands(log.before(cut.day)).log.reviews
+        pd.testing.assert_frame_equal(cut.train.log.reviews, expected)
+
+
+def test_recall_and_the_unknown_share_by_hand(tiny_log):
+    old = [(f"u{u:03}", f"old{p}", p) for u in range(200) for p in range(3)]
+    early = ["u000", "u050", "u150", "stranger"]
+    new = [(u, f"new{p}", 10) for p in range(5) for u in early]
+    late = [(f"u{u:03}", f"new{p}", 11) for p in range(5) for u in range(160, 180)]
+    # So many reviews on day 10 that every cut falls there.
+    filler = [(f"u{u:03}", f"old{p}", 10) for u in range(200) for p in range(3)] * 2
+    frame = tiny_log(old + new + late + filler + [(f"w{u}", "old0", 10) for u in range(1500)])
+
+    class ById(OneNumber):
+        def strengths(self, train):
+            return -np.arange(len(train.log.users))
+
+    study = LaunchStudy(frame)
+    assert [to_date(cut.day).day for cut in study.cuts] == [11]
+    assert study.compare({"id": ById()}).table()["value"].tolist() == pytest.approx([1 / 3, 2 / 3])
+    assert study.unknown_share.value == 1 / 4
+
+
+@pytest.mark.parametrize(
+    ("effect", "simple"), [({"careers": 0.9}, "recent"), ({"loyalty": 0.8}, "tfidf")]
+)
+def test_scout_and_the_fitting_baseline_find_a_planted_signal(effect, simple):
+    log = simulate(6000, users=900, products=300, effects=Effects.only(**effect), text=False)
+    scores = LaunchStudy(log, LaunchSettings(models=("random", simple, "scout"))).comparison
+    for method in (simple, "scout"):
+        assert scores.difference(method, "random", "Recall@100").interval()[0] > 0.08
+
+
+def test_many_products_get_the_lists_that_each_would_get_alone(log):
+    new = pd.DataFrame(
+        {"product": ["007", "b"], "title": ["Bold Lathe", None], "category": [None, "Games"]}
+    )
+    both = invite(log, new=new, k=5).set_index("product")
+    assert list(both.loc["007", "user"]) == list(invite(log, "Bold Lathe", k=5)["user"])
+    assert list(both.loc["b", "user"]) == list(invite(log, category="Games", k=5)["user"])
+    assert both.loc["b", "reason"].str.contains(" in Games").all()
+    assert both.loc["007", "reason"].str.contains("most alike").any()
+
+
+def test_a_tiny_log_still_gives_a_list_or_says_why_not(tiny_log):
+    log = tiny_log([("a", "p", 0), ("b", "q", 50), ("b", "r", 50)])
+    assert list(invite(log, "Anything", "Unseen")["user"]) == ["b", "a"]
+    with pytest.raises(NotEnoughData, match="`model`"):
+        invite(log, model="merm")
+    with pytest.raises(NotEnoughData, match="`min_reviews`"):
+        _ = LaunchStudy(log).scores
+    with pytest.raises(EarlyrevError, match="not both"):
+        invite(log, "Title", new=pd.DataFrame({"title": ["x"]}))
+
+
+@pytest.mark.parametrize(
+    "headers", [("SKU", "Title", "Category"), ("Product ID", "product name", " CATEGORY ")]
+)
+def test_a_table_of_new_products_is_read_as_a_file_is(log, headers):
+    rows = [("007", "Bold Lathe", "games")]
+    plain = invite(log, new=pd.DataFrame(rows, columns=["product", "title", "category"]))
+    pd.testing.assert_frame_equal(invite(log, new=pd.DataFrame(rows, columns=headers)), plain)
+    with pytest.raises(EarlyrevError, match=r"no title or category column.*Bezeichnung"):
+        invite(log, new=pd.DataFrame(rows, columns=["SKU", "Bezeichnung", "Warengruppe"]))
+
+
+def test_new_products_need_no_ids(log):
+    lists = invite(log, new=pd.DataFrame({"title": ["Bold Lathe", "Wild Kettle"]}), k=1)
+    assert list(lists["product"]) == ["Bold Lathe", "Wild Kettle"]
+
+
+def test_scouts_trees_find_a_rule_that_no_weighted_sum_can(tiny_log):
+    # Only users whose last review is exactly seven days old write. Each day brings a product.
+    rows = [(f"u{day % 7}-{n}", f"p{day}", day) for day in range(120) for n in range(6)]
+    idle = [(f"w{day}-{n}", f"q{day}-{n}", day) for day in range(120) for n in range(6)]
+    rng = np.random.default_rng(0)
+    busy = [(f"b{u}", f"r{day}-{u}", day) for day in range(120) for u in rng.choice(42, 6, False)]
+    log = tiny_log(rows + idle + busy)
+    with_trees, without = (model.fit(as_it_stands(log)) for model in (Scout(), Scout(trees=0)))
+    users, due = np.arange(len(log.users)), log.users.str.startswith(f"u{120 % 7}-")
+    launch = Launch("", "", log.window[1] + 1)
+    chances = [softmax(model.score(launch, users))[due].sum() for model in (with_trees, without)]
+    assert chances[0] > chances[1] + 0.1
