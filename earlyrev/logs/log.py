@@ -31,6 +31,12 @@ class ReviewLog(Contents):
         rating_scale: The lowest and highest possible rating.
         name: What figures and messages call the log.
         set_aside: How many unusable rows were left out when reading, by reason.
+
+    Example:
+        >>> from earlyrev import simulate
+        >>> log = simulate(500)
+        >>> int(log.count("product").sum()) == len(log["rating"]) == 500
+        True
     """
 
     @staticmethod
@@ -49,11 +55,30 @@ class ReviewLog(Contents):
             products: `product`, with `title`, `category` or both.
             rating_scale: As in "0-10" or (0, 10). By default 1-5, or 0.5-5 if a rating is 0.5.
             name: What figures and messages call the log.
+
+        Returns:
+            The log.
+
+        Example:
+            >>> rows = {"user": ["ann", "bob"], "product": "lamp", "rating": [5, 3]}
+            >>> log = ReviewLog.from_frame(pd.DataFrame(rows).assign(time="2024-01-13"))
+            >>> log.to_frame()["user"].tolist()
+            ['ann', 'bob']
         """
         return ReviewLog(**vars(build.from_frame(reviews, products, rating_scale, name)))
 
     def save(self, folder: str | Path) -> None:
-        """Write reviews.parquet and products.parquet, which `read_log(folder)` opens again."""
+        """Write reviews.parquet and products.parquet, which `read_log(folder)` opens again.
+
+        Args:
+            folder: Where to write. No file in it is replaced, other than a saved log's.
+
+        Example:
+            >>> from earlyrev import read_log, simulate
+            >>> simulate(500).save("saved")
+            >>> len(read_log("saved"))
+            500
+        """
         saved.save(self, Path(folder))
 
     def __len__(self) -> int:

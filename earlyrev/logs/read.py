@@ -33,7 +33,7 @@ def read_log(
     text: bool = True,
     name: str | None = None,
 ) -> ReviewLog:
-    """Read reviews from a file, an archive or a folder. The layout is told from the content.
+    r"""Read reviews from a file, an archive or a folder. The layout is told from the content.
 
     Args:
         path: The reviews.
@@ -48,8 +48,18 @@ def read_log(
         text: Whether to measure review text.
         name: What figures call the log. By default, the name of the file.
 
+    Returns:
+        The log. Its `set_aside` counts the rows that could not be used.
+
     Raises:
         EarlyrevError: The file cannot be read without guessing.
+
+    Example:
+        >>> from pathlib import Path
+        >>> rows = "ann;kettle;5;13.01.2024\nbob;lamp;3;14.01.2024\n"
+        >>> _ = Path("shop.csv").write_text("Kunde;SKU;Stars;Date\n" + rows)
+        >>> read_log("shop.csv", columns="user=Kunde")
+        shop: 2 reviews by 2 users of 2 products, 2024-01-13 to 2024-01-14
     """
     path = Path(path).expanduser()
     wanted = review_columns(columns)

@@ -258,7 +258,24 @@ def simulate(
     text: bool = True,
     seed: int = 0,
 ) -> ReviewLog:
-    """A simulated log. By default a user writes about 25 reviews and a product gets about 60."""
+    """A simulated log. By default a user writes about 25 reviews and a product gets about 60.
+
+    Args:
+        reviews: How many reviews to draw.
+        users: How many honest users there are.
+        products: How many products there are.
+        weeks: The length of the log.
+        effects: The size of each planted effect.
+        text: Whether reviews have text.
+        seed: For every random draw.
+
+    Returns:
+        The log, read as any other is.
+
+    Example:
+        >>> len(simulate(2000, effects=Effects.only(early_rating=0.5)))
+        2000
+    """
     return Marketplace(
         reviews, users=users, products=products, weeks=weeks, effects=effects, text=text, seed=seed
     ).log()

@@ -36,13 +36,27 @@ def forecast(
     """The top `k` products of the slot after the log's last whole one, from the whole catalogue.
 
     The forecast is made as of that slot's first morning, so reviews inside the slot play no part.
-    With a `category`, ranks and chances are within it.
+
+    Args:
+        log: The reviews so far.
+        k: How many products to list.
+        model: A forecaster, or its name.
+        category: List this category alone. Ranks and chances are then within it.
+        slot_days: The length of a slot.
+        first_weekday: The day that slots begin, 0 for Monday.
+        seed: For the draws behind the chances.
 
     Returns:
         One row a product: `rank`, `product`, `title`, `expected` new reviews, an 80% interval from
         `low` to `high`, the `chance` of being in the top `k`, `last_rank` (tied products share the
         best of their places) and the `move` up from it. ``attrs`` has the slot's `first` and
         `last` dates.
+
+    Example:
+        >>> from earlyrev import simulate
+        >>> top = forecast(simulate(4000, weeks=20), k=3)
+        >>> top["rank"].tolist(), top.attrs["first"]
+        ([1, 2, 3], '2020-05-25')
     """
     at_least("k", k, 1)
     settings = RankSettings(slot_days=slot_days, first_weekday=first_weekday, seed=seed)

@@ -36,10 +36,22 @@ def invite(
 ) -> pd.DataFrame:
     """The `k` likeliest early reviewers among all known users, as of the log's end.
 
-    Give one product's `title` and `category`, or many in `new` (columns `product`, `title` and
-    `category`), which share one fit. Any of those may be missing or unseen. A category matches the
-    log's whatever its case. The result has the columns `product`, `rank`, `user`, `score` and
-    `reason`. Tied users come in a seeded random order.
+    Args:
+        log: The reviews so far.
+        title: The new product's title, if known.
+        category: Its category, in any case. An unseen one plays no part.
+        new: Many products in place of one, with the columns of a products file. They share one fit.
+        k: How many users to list for each product.
+        model: A ranker, or its name. A copy of it is fitted.
+        seed: For every random draw, and the order of tied users.
+
+    Returns:
+        One row an invitation: `product`, `rank`, `user`, `score` and `reason`.
+
+    Example:
+        >>> from earlyrev import simulate
+        >>> invite(simulate(2000), "Golden Kettle", "Kitchen", k=3)["rank"].tolist()
+        [1, 2, 3]
     """
     at_least("k", k, 1)
     if new is not None and (title or category):
