@@ -29,17 +29,23 @@ sphinx:
       - sphinx.ext.viewcode
       - sphinx-mathjax-offline
       - earlyrev.report._site.alt_text
+      - earlyrev.report._site.api_entries
     html_domain_indices: false
     html_use_index: false
     nb_render_markdown_format: myst
     nb_code_prompt_show: Show code
     nb_code_prompt_hide: Hide code
     bibtex_reference_style: author_year
+    nitpicky: true  # a link to a name that no API page has is a warning
+    copybutton_prompt_text: '>>> |\.\.\. '
+    copybutton_prompt_is_regexp: true
     add_module_names: false
+    toc_object_entries_show_parents: hide
     autodoc_member_order: bysource
     autodoc_typehints: none
-    autodoc_default_options: {members: true}
     napoleon_use_ivar: true
+    napoleon_attr_annotations: false
+    napoleon_custom_sections: [Returns]  # as prose, or words before a colon are taken for a type
     smartquotes_action: q  # or "--products" would become a dash and a word
     default_role: code
     viewcode_follow_imported_members: false

@@ -48,5 +48,6 @@ parts:
           - file: api_logs
           - file: api_reviewers
           - file: api_affinity
+          - file: api_ours
           - file: api_report
       - file: bibliography

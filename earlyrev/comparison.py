@@ -17,12 +17,21 @@ from earlyrev.errors import NotEnoughData
 class Comparison:
     """Several methods' scores on the same products or slots. A study's `compare` makes one.
 
-    Attributes:
+    Args:
         scores: A row for each `method` and unit, with a column for each metric.
         metrics: Their names. "mean", their mean on each unit, can be asked for too.
         unit: "product", or "slot" for consecutive slots, which are resampled in runs.
         seed: For the resampling.
         unlisted: Methods that serve as rivals and get no row of their own.
+
+    Example:
+        >>> import pandas as pd
+        >>> rows = {"method": ["old"] * 2 + ["new"] * 2, "product": [1, 2] * 2, "hit": [0, 1, 1, 1]}
+        >>> Comparison(pd.DataFrame(rows), ["hit"])
+        Means over 2 products; table() has the tests
+              hit
+        old 0.500
+        new 1.000
     """
 
     scores: pd.DataFrame
@@ -68,18 +77,32 @@ class Comparison:
         weights = self.wide["pairs"].iloc[:, 0] if metric == "RCCP" else 1.0
         return stats.mean(values, weights, seed=self.seed)
 
-    def table(self, rivals: Sequence[str] = ()) -> pd.DataFrame:
+    def table(self, rivals: str | Sequence[str] = ()) -> pd.DataFrame:
         """Each `method`'s `value` on each `metric`, with a 95% interval and a paired test.
 
-        The test is `against` the best of `rivals` or, if none of them was run, the best of the
-        other methods. It gives the `gain`, that gain's interval, and a two-sided `p`.
+        Args:
+            rivals: Each method is tested against the best of these or, if none of them was run,
+                the best of the other methods.
+
+        Returns:
+            A row for each `method` and `metric`: its `value` from `low` to `high`, the method it
+            is tested `against`, the `gain` from `gain_low` to `gain_high`, and a two-sided `p`.
+
+        Example:
+            >>> from earlyrev import simulate
+            >>> from earlyrev.affinity import RankStudy
+            >>> found = RankStudy(simulate(4000, weeks=20)).compare(["ar", "affrank", "lazyrank"])
+            >>> set(found.table("ar")["against"])
+            {'ar'}
         """
+        rivals = [rivals] if isinstance(rivals, str) else rivals
         means = {(m, metric): self.mean(m, metric) for m in self._scored for metric in self.metrics}
         named, rows = [rival for rival in rivals if rival in self._scored], []
+        as_row = stats.Estimate.share_row if self.unit == "slot" else stats.Estimate.row
         for method in self.methods:
             others = named or [other for other in self._scored if other != method]
             for metric in self.metrics:
-                row = {"method": method, "metric": metric, **means[method, metric].share_row()}
+                row = {"method": method, "metric": metric, **as_row(means[method, metric])}
                 if others:
                     best = others[np.argmax([means[other, metric].value for other in others])]
                     gain = self.difference(method, best, metric)

@@ -1,5 +1,7 @@
 """What rankers and forecasters share: names, fresh copies, and a check of their scores."""
 
+import inspect
+import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from importlib import import_module
@@ -22,6 +24,9 @@ class Registry(dict[str, Any]):
     def __init__(self, published: tuple[str, ...], fits: Callable[[Any], bool], kind: str) -> None:
         super().__init__()
         self.published, self.fits, self.kind = published, fits, kind
+
+    def __repr__(self) -> str:
+        return f"Registry({', '.join(self.names())})"
 
     def register(self, name: str) -> Callable[[Model], Model]:
         """A decorator that enters a model under `name`."""
@@ -76,6 +81,13 @@ def label(model: Any) -> str:
     if isinstance(model, str):
         return model.lower()
     return getattr(model, "__name__", type(model).__name__).lower()
+
+
+def as_call(model: Any) -> str:
+    """A model's class with the arguments that its constructor stored, and nothing it learnt."""
+    given = [name for name in inspect.signature(type(model)).parameters if name in vars(model)]
+    settings = (f"{name}={reprlib.repr(vars(model)[name])}" for name in given)
+    return f"{type(model).__name__}({', '.join(settings)})"
 
 
 def fresh(model: Model) -> Model:

@@ -5,15 +5,32 @@ import json
 import pandas as pd
 
 from earlyrev.csv_files import read_table
+from earlyrev.errors import EarlyrevError
 from earlyrev.paths import BENCHMARKS, PUBLISHED, RESULTS
 
 LOGS = ("amazon-music", "amazon-instruments", "ciao", "yelpzip", "movietweetings")
 
 
-def recorded(part: str, table: str, logs: tuple[str, ...] = LOGS) -> pd.DataFrame:
-    """One recorded table, for every log that has it, with the column `log` first."""
+def recorded(part: str, table: str, logs: str | tuple[str, ...] = LOGS) -> pd.DataFrame:
+    """One recorded table, for every log that has it.
+
+    Args:
+        part: "reviewers", "ranks", "invite" or "forecast".
+        table: Its name, such as "scores".
+        logs: The logs to look in.
+
+    Returns:
+        The logs' tables one under another, with the column `log` first.
+
+    Example:
+        >>> recorded("reviewers", "scores").columns[:4].tolist()
+        ['log', 'method', 'metric', 'value']
+    """
+    logs = (logs,) if isinstance(logs, str) else logs
     paths = {log: RESULTS / log / f"{part}_{table}.csv" for log in logs}
     found = {log: read_table(path) for log, path in paths.items() if path.exists()}
+    if not found:
+        raise EarlyrevError(f"No table {table!r} of {part!r} is recorded for {', '.join(logs)}.")
     return pd.concat(found, names=["log"]).reset_index(level=0).reset_index(drop=True)
 
 
@@ -23,7 +40,16 @@ def manifest(part: str, log: str) -> dict:
 
 
 def scorecard() -> pd.DataFrame:
-    """Every claim's verdict on every real log."""
+    """Every claim's verdict on every real log.
+
+    Returns:
+        A row for each `claim` and `log`: the `verdict`, the `estimate` from `low` to `high`, and
+        a `note` on why a claim could not be tested.
+
+    Example:
+        >>> scorecard().pivot(index="claim", columns="log", values="verdict").empty
+        False
+    """
     return read_table(RESULTS / "claims.csv")
 
 

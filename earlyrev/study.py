@@ -84,6 +84,13 @@ class Study(ABC):
 
         Returns:
             A comparison, whose `table()` pairs each model with the best of the others.
+
+        Example:
+            >>> from earlyrev import simulate
+            >>> from earlyrev.reviewers import SPER, ReviewerStudy
+            >>> found = ReviewerStudy(simulate(8000)).compare({"mine": SPER(), "theirs": "ner"})
+            >>> found.table().query("metric == 'Hit@5'")[["method", "against"]].values.tolist()
+            [['mine', 'theirs'], ['theirs', 'mine']]
         """
         found = self._compare(self.MODELS.choose(models))
         return found.beside(self.comparison) if len(found.methods) == 1 else found

@@ -19,11 +19,25 @@ T = TypeVar("T")
 
 
 def forecaster(name: str) -> Callable[[T], T]:
-    """A decorator that registers a forecaster under `name`.
+    """Register a forecaster.
 
     A forecaster is a function of the past (a `Panel`) and the settings. It returns one score for
     each product of that past, higher for those that it expects to attract more new ratings in the
     next slot. ``past.as_of`` keeps work on a slot from being repeated in a backtest.
+
+    Args:
+        name: What settings, `compare` and `forecast` will know it by, in any case.
+
+    Returns:
+        A decorator, which leaves the function as it is.
+
+    Example:
+        >>> from earlyrev import forecast, simulate
+        >>> @forecaster("total")
+        ... def total(past, settings):
+        ...     return past.counts.sum(axis=1)
+        >>> forecast(simulate(4000, weeks=20), k=3, model="total")["rank"].tolist()
+        [1, 2, 3]
     """
     return FORECASTERS.register(name)
 

@@ -46,9 +46,24 @@ class Panel:
     def from_log(
         cls, log: ReviewLog, slot_days: int = 7, first_weekday: int = 0, top: int | None = None
     ) -> Panel:
-        """Cut `log` into whole slots, counted from its first `first_weekday` (0 is Monday).
+        """Cut `log` into whole slots.
 
-        `top` keeps only that many of the most rated products, which is a choice made in hindsight.
+        Args:
+            log: The reviews. Only a user's first of each product counts.
+            slot_days: The length of a slot.
+            first_weekday: Slots are counted from the log's first such day, 0 for Monday.
+            top: Keep only this many of the most rated products, a choice made in hindsight.
+
+        Returns:
+            The panel. Days before the first whole slot and after the last are left out.
+
+        Example:
+            >>> import pandas as pd
+            >>> from earlyrev import ReviewLog
+            >>> days = ["2024-01-01", "2024-01-03", "2024-01-14"]
+            >>> rows = {"user": ["ann", "bob", "cy"], "product": "lamp", "rating": 5, "time": days}
+            >>> Panel.from_log(ReviewLog.from_frame(pd.DataFrame(rows))).counts.toarray().tolist()
+            [[2, 1]]
         """
         RankSettings(slot_days, first_weekday, top)  # checks them
         first, last = log.window

@@ -17,7 +17,7 @@ FORECASTERS = Registry(PAPER_MODELS, callable, "a function of the past and the s
 class RankSettings(Settings):
     """How a log is cut into slots, and how its ranks are forecast and scored.
 
-    Attributes:
+    Args:
         slot_days: The length of a slot.
         first_weekday: The day from which slots are counted, 0 for Monday to 6 for Sunday.
         top: Keep only this many of the most rated products. None keeps all.
@@ -31,6 +31,10 @@ class RankSettings(Settings):
         padding: In slots before its first, a product counts as having had no ratings ("zero") or
             as having done what it did in its first slot ("first").
         seed: Seeds the bootstrap and the permutation test.
+
+    Example:
+        >>> RankSettings(slot_days=28, top=75)
+        RankSettings(slot_days=28, top=75)
     """
 
     slot_days: int = 7

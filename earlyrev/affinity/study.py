@@ -19,7 +19,18 @@ from earlyrev.study import Study
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RankStudy(Study):
-    """Every table of Li et al. for one log, each computed when it is first asked for."""
+    """Every table of Li et al. for one log, each computed when it is first asked for.
+
+    Args:
+        log: The reviews, as read.
+        settings: By default, the paper's. :meth:`suited_to` chooses some for a log.
+
+    Example:
+        >>> from earlyrev import simulate
+        >>> scores = RankStudy(simulate(4000, weeks=20)).scores
+        >>> scores.loc[scores["metric"] == "NDCG@10", "method"].tolist()
+        ['lazyrank', 'ar', 'affvaluerank', 'affrank']
+    """
 
     settings: RankSettings = field(default_factory=RankSettings)
 

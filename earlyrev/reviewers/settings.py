@@ -15,7 +15,7 @@ TITLES = ("all", "training", "none")
 class ReviewerSettings(Settings):
     """How a log is cleaned, cut into stages and evaluated. The thresholds are the paper's for Yelp.
 
-    Attributes:
+    Args:
         min_reviews: Reviews that a user or product needs to survive cleaning.
         spam_share: The share of users removed as spammers.
         complete_only: Whether only products with a complete lifetime are studied.
@@ -25,6 +25,10 @@ class ReviewerSettings(Settings):
         models: The names of the rankers to compare.
         tune: Whether each ranker's `grid` is searched within each training fold.
         seed: For every random draw.
+
+    Example:
+        >>> ReviewerSettings(min_reviews=10, models=["NER", "MERM"])
+        ReviewerSettings(min_reviews=10, models=('ner', 'merm'))
     """
 
     min_reviews: int = 5

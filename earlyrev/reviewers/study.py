@@ -34,7 +34,18 @@ SWEPT = ["method", "metric", "value", "low", "high"]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ReviewerStudy(Study):
-    """Every table of Bai et al. for one log, each computed when it is first asked for."""
+    """Every table of Bai et al. for one log, each computed when it is first asked for.
+
+    Args:
+        log: The reviews, as read.
+        settings: By default, the paper's for Yelp. :meth:`suited_to` chooses some for a log.
+
+    Example:
+        >>> from earlyrev import simulate
+        >>> ReviewerStudy(simulate(4000)).funnel[["step", "reviews"]].head(1)
+              step  reviews
+        0  as read     4000
+    """
 
     settings: ReviewerSettings = field(default_factory=ReviewerSettings)
     _survivors: dict[str, dict[str, int]] = field(default_factory=dict, init=False)
@@ -128,7 +139,7 @@ class ReviewerStudy(Study):
 
     @cached_property
     def early_gaps(self) -> pd.DataFrame:
-        """`gaps` as a table."""
+        """Early minus later reviews, with intervals: `gaps` as a table."""
         return pd.DataFrame(
             {"measure": measure, "comparison": comparison, **gap.row()}
             for (measure, comparison), gap in self.gaps.items()

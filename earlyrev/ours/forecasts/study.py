@@ -36,6 +36,19 @@ class ForecastStudy(Study):
 
     The seven weekdays' slots overlap, so those equally far from the log's end are averaged and
     count as one in every interval.
+
+    Args:
+        log: The reviews, as read.
+        settings: By default, the paper's, with its four models. `first_weekday` plays no part.
+
+    Example:
+        >>> from earlyrev import simulate
+        >>> from earlyrev.affinity import RankSettings
+        >>> settings = RankSettings(models=["ewma", "tide"], backtest_slots=5)
+        >>> ForecastStudy(simulate(4000, weeks=24), settings).scores[["method", "against"]]
+          method   against
+        0   ewma  lazyrank
+        1   tide  lazyrank
     """
 
     settings: RankSettings = field(default_factory=RankSettings)

@@ -72,6 +72,10 @@ class Cut(NamedTuple):
     known: np.ndarray
     arrivals: list[NewProduct]
 
+    def __repr__(self) -> str:
+        sizes = f"{len(self.known):,} known users, {len(self.arrivals):,} launches"
+        return f"Cut({to_date(self.day)}, {sizes})"
+
     def judge(self, ranker: Ranker) -> pd.DataFrame:
         """Fit a fresh copy of `ranker`, and give its recall on each product."""
         model, recalls = fitted(ranker, self.train), []
@@ -93,7 +97,7 @@ class Cut(NamedTuple):
 class LaunchSettings(Settings):
     """The launch protocol's choices.
 
-    Attributes:
+    Args:
         min_reviews: Reviews that a test product needs by the log's end.
         models: The names of the rankers to compare.
         seed: For every random draw.
@@ -110,7 +114,21 @@ class LaunchSettings(Settings):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LaunchStudy(Study):
-    """The launch protocol on one log."""
+    """The launch protocol on one log: cut it at a date, and rank all known users for what follows.
+
+    Args:
+        log: The reviews, as read.
+        settings: By default, every ranker of the package is compared.
+
+    Example:
+        >>> from earlyrev import simulate
+        >>> LaunchStudy(simulate(4000)).compare(["nr", "recent"]).table()[["method", "metric"]]
+           method      metric
+        0      nr   Recall@20
+        1      nr  Recall@100
+        2  recent   Recall@20
+        3  recent  Recall@100
+    """
 
     settings: LaunchSettings = field(default_factory=LaunchSettings)
 

@@ -13,7 +13,7 @@ from earlyrev.errors import EarlyrevError
 from earlyrev.logs.log import ReviewLog
 from earlyrev.paths import ROOT
 from earlyrev.report import case
-from earlyrev.report._site import api_pages, chapters
+from earlyrev.report._site import chapters
 from earlyrev.report._site.publish import check_destination, publish
 
 
@@ -42,7 +42,6 @@ def build(
             batch = [name for name in names if (name == case.LAST_CHAPTER) == last]
             chapters.execute_all(batch, source / "chapters", environment)
         (source / "_toc.yml").write_text(yaml.safe_dump(contents))
-        api_pages.write(source)
         with progress.waiting("Rendering"):
             site = _render(source, tables, strict)
         publish(site, out)

@@ -10,7 +10,7 @@ import numpy as np
 
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs.log import ReviewLog
-from earlyrev.models import Registry, checked, fresh, label
+from earlyrev.models import Registry, as_call, checked, fresh, label
 from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.pairs import Pairs, sample_pairs
 
@@ -25,7 +25,21 @@ RANKERS = Registry(TABLE_4, lambda model: isinstance(model, Ranker), "a Ranker")
 
 
 def ranker(name: str) -> Callable[[T], T]:
-    """A decorator that registers a class of :class:`Ranker` under `name`."""
+    """Register a class of :class:`Ranker`.
+
+    Args:
+        name: What settings, `compare` and `invite` will know it by, in any case.
+
+    Returns:
+        A decorator, which leaves the class as it is.
+
+    Example:
+        >>> from earlyrev.reviewers import MERM, ReviewerSettings
+        >>> @ranker("mine")
+        ... class Mine(MERM): ...
+        >>> ReviewerSettings(models=["mine", "merm"]).models
+        ('mine', 'merm')
+    """
     return RANKERS.register(name)
 
 
@@ -90,7 +104,20 @@ class Training:
 
 
 class Ranker(ABC):
-    """Scores users for a product. Constructors only store settings."""
+    """Scores users for a product. Write `fit` and `score`. Constructors only store settings.
+
+    Example:
+        >>> from earlyrev import invite, simulate
+        >>> class InCategory(Ranker):
+        ...     def fit(self, train):
+        ...         self.log = train.history
+        ...         return self
+        ...     def score(self, launch, users):
+        ...         alike = (self.log.products["category"] == launch.category).to_numpy()
+        ...         return self.log.where(alike[self.log["product"]]).count("user")[users]
+        >>> len(invite(simulate(2000), category="Kitchen", k=3, model=InCategory()))
+        3
+    """
 
     grid: ClassVar[dict[str, tuple[float, ...]]] = {}
     """The values that tuning tries for each setting."""
@@ -101,22 +128,31 @@ class Ranker(ABC):
 
     @abstractmethod
     def fit(self, train: Training) -> Self:
-        """Learn from `train`."""
+        """Learn from `train`, a :class:`Training`, and return `self`."""
 
     @abstractmethod
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        """:math:`S(p, u)` for each user code. Higher means earlier."""
+        """:math:`S(p, u)` for a :class:`Launch` and each code in `users`. Higher means earlier."""
 
     def view(self, launch: Launch) -> Launch:
         """The part of `launch` that `score` reads. Products that look alike are scored once."""
         return launch if self.reads_product else Launch("", "", launch.day)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
+        return as_call(self)
 
 
 class OneNumber(Ranker):
-    """A ranker that gives each user one strength, whatever the product."""
+    """A ranker that gives each user one strength, whatever the product. Write `strengths`.
+
+    Example:
+        >>> from earlyrev import invite, simulate
+        >>> class Busiest(OneNumber):
+        ...     def strengths(self, train):
+        ...         return train.history.count("user")
+        >>> invite(simulate(2000), k=3, model=Busiest())["score"].is_monotonic_decreasing
+        True
+    """
 
     reads_product: ClassVar = False
 
