@@ -13,7 +13,7 @@ from earlyrev.logs._readers.archives import find_files
 from earlyrev.logs._readers.build import build_log
 from earlyrev.logs._readers.columns import PRODUCTS, Columns, review_columns
 from earlyrev.logs._readers.database import Database, database
-from earlyrev.logs._readers.files import open_table, reading
+from earlyrev.logs._readers.files import open_reviews, open_table, reading
 from earlyrev.logs._readers.products import describe, listed, name_categories
 from earlyrev.logs._readers.saved import reopen, saved_facts
 from earlyrev.logs._readers.screening import Scale, parse_period, parse_scale
@@ -69,9 +69,9 @@ def read_log(
     with database() as db:
         catalogue = None if products is None else _products_file(db, products)
         with reading(path):
-            file, companion = find_files(db, path)
-            facts = saved_facts(file)
-            table = open_table(db, file, wanted, encoding=encoding)
+            files, companion = find_files(db, path)
+            facts = saved_facts(files[0])
+            table = open_reviews(db, files, wanted, encoding)
             if facts:
                 log = reopen(db, table, facts, scale, period, text)
             else:
@@ -104,6 +104,6 @@ def read_products(source: str | Path | pd.DataFrame, encoding: str | None = None
 def _products_file(db: Database, path: str | Path) -> Path:
     path = Path(path).expanduser()
     with reading(path):
-        file, companion = find_files(db, path)
+        files, companion = find_files(db, path)
     # A publisher's archive holds the reviews too, and the products are their companion.
-    return companion if companion and file != path else file
+    return companion if companion and files != [path] else files[0]

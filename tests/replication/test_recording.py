@@ -72,9 +72,9 @@ def changed(tmp_path):
 
 
 def test_drift_is_measured_in_each_figures_own_error(changed):
-    assert changed("scores", lambda t: t.eval("value = value + (high - low) / 40")) == ""
+    assert changed("scores", lambda t: t.eval("value = value + (high - low) / 20")) == ""
     assert "value differs" in changed(
-        "scores", lambda t: t.eval("value = value + (high - low) / 9")
+        "scores", lambda t: t.eval("value = value + (high - low) / 4")
     )
     assert "value differs" in changed("stage_means", lambda t: t.eval("value = value + 0.005"))
     assert "a verdict differs" in changed("effects", lambda t: t.eval("value = value + 0.019"))

@@ -46,7 +46,7 @@ def is_compressed(path: Path) -> bool:
     return signature(path).startswith(tuple(_DECOMPRESSORS))
 
 
-def find_files(db: Database, path: Path) -> tuple[Path, Path | None]:
+def find_files(db: Database, path: Path) -> tuple[list[Path], Path | None]:
     """The file that `path` stands for and, if one ships with it, its companion."""
     if path.is_dir():
         return _pick(path, _listing(path), lambda name: path / name)
@@ -64,20 +64,22 @@ def find_files(db: Database, path: Path) -> tuple[Path, Path | None]:
             names = [member.name for member in tar if member.isfile()]
             return _pick(path, names, lambda name: _extract(db, name, tar.extractfile(name)))
     companion = _companion(path.name, _listing(path.parent))
-    return path, path.with_name(companion) if companion else None
+    return [path], path.with_name(companion) if companion else None
 
 
 def _listing(folder: Path) -> list[str]:
     return [file.name for file in folder.glob("*") if file.is_file()]
 
 
-def _pick(path: Path, names: list[str], get: Callable[[str], Path]) -> tuple[Path, Path | None]:
+def _pick(
+    path: Path, names: list[str], get: Callable[[str], Path]
+) -> tuple[list[Path], Path | None]:
     names = sorted(name for name in names if not PurePosixPath(name).name.startswith("."))
     for pattern in (*layouts.REVIEW_FILES, "*"):
         fits = [name for name in names if fnmatch(PurePosixPath(name).name.lower(), pattern)]
         if len(fits) == 1:
             companion = _companion(fits[0], names)
-            return get(fits[0]), get(companion) if companion else None
+            return [get(fits[0])], get(companion) if companion else None
         if fits:
             fix = "Name" if path.is_dir() else "Unpack it and name"
             raise EarlyrevError(f"{path} holds {', '.join(fits[:8])}. {fix} the file to read.")

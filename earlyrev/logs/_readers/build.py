@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from earlyrev import progress
 from earlyrev.errors import EarlyrevError
-from earlyrev.logs._readers import dates, layouts, products, values
+from earlyrev.logs._readers import dates, products, values, vocabulary
 from earlyrev.logs._readers.columns import Wanted, plain, review_columns
 from earlyrev.logs._readers.contents import Contents
 from earlyrev.logs._readers.database import Database, Table, database, identifier
@@ -137,12 +137,12 @@ def _parse(db: Database, table: Table, date_format: str | None) -> list[str]:
         **{c: c for c in ("length", "text_hash", "bag") if c in kinds},
     }
     texts = ("user", "product", "title", "heading", "category")
-    empty = " AND ".join(f"{role} IS NULL" for role in layouts.REQUIRED)
+    empty = " AND ".join(f"{role} IS NULL" for role in vocabulary.REQUIRED)
     others: dict[str, str] = {
         **{c: "0" for c in VOTES if c not in votes},
         **{c: values.text(c, kinds[c]) for c in texts if c in kinds},
         "broken": f"broken OR ({empty})",
-        "written": f"[{', '.join(f'{role}::VARCHAR' for role in layouts.REQUIRED)}]",
+        "written": f"[{', '.join(f'{role}::VARCHAR' for role in vocabulary.REQUIRED)}]",
     }
     select = ", ".join(f"{sql} AS {column}" for column, sql in (measures | others).items())
     db.run(f"CREATE VIEW parsed AS SELECT {select} FROM {source}")

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from earlyrev.errors import EarlyrevError
-from earlyrev.logs._readers import layouts
+from earlyrev.logs._readers import vocabulary
 
 Columns = str | Sequence[str] | Mapping[str, str] | None
 
@@ -70,7 +70,7 @@ class Wanted:
     @property
     def fix(self) -> str:
         """What to do when the columns are not found."""
-        if self.aliases is layouts.PRODUCT_COLUMNS:
+        if self.aliases is vocabulary.PRODUCT_COLUMNS:
             return "A products file (`products`) has the header product,title,category."
         return (
             'Map other headers as in `columns="user=Kunde,time=Datum"` or, if there is no header, '
@@ -78,7 +78,7 @@ class Wanted:
         )
 
 
-PRODUCTS = Wanted(layouts.PRODUCT_COLUMNS, ("product",))
+PRODUCTS = Wanted(vocabulary.PRODUCT_COLUMNS, ("product",))
 
 
 def review_columns(columns: Columns = None) -> Wanted:
@@ -92,11 +92,11 @@ def review_columns(columns: Columns = None) -> Wanted:
             return _positional(tuple(name for (name,) in pairs))
         columns = dict(pairs)
     chosen = {role.lower(): header for role, header in columns.items()}
-    return Wanted(layouts.REVIEW_COLUMNS, layouts.REQUIRED, chosen=chosen)
+    return Wanted(vocabulary.REVIEW_COLUMNS, vocabulary.REQUIRED, chosen=chosen)
 
 
 def _positional(names: tuple[str, ...]) -> Wanted:
-    usual = Wanted(layouts.REVIEW_COLUMNS, layouts.REQUIRED)
+    usual = Wanted(vocabulary.REVIEW_COLUMNS, vocabulary.REQUIRED)
     roles = {role: names[at] for role, at in usual.require("`columns`", names).items()}
     extra = {name.lower(): name for name in names if plain(name) and name not in roles.values()}
     return Wanted(usual.aliases, usual.required, names, extra | roles)

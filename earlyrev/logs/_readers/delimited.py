@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from earlyrev.errors import EarlyrevError
-from earlyrev.logs._readers import layouts
+from earlyrev.logs._readers import layouts, vocabulary
 from earlyrev.logs._readers.columns import Wanted, plain
 from earlyrev.logs._readers.database import Database, Table, literal
 from earlyrev.logs._readers.lines import MAX_LINE, lines, spool, sql_path
@@ -113,7 +113,7 @@ def _is_quoted(header: Header, rows: list[str]) -> bool:
         for row in rows
         for last in [row.rpartition("\t")[2][:1]]
     )
-    return not (lone_quote or {plain(name) for name in header.names} >= layouts.UNQUOTED_COLUMNS)
+    return not (lone_quote or {plain(name) for name in header.names} >= vocabulary.UNQUOTED_COLUMNS)
 
 
 def _copy(db: Database, path: Path, header: Header, name: str) -> Path:

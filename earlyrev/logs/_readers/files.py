@@ -81,6 +81,11 @@ def open_table(
     return delimited_table(db, path, wanted)
 
 
+def open_reviews(db: Database, files: list[Path], wanted: Wanted, encoding: str | None) -> Table:
+    """The files of one log as one table."""
+    return open_table(db, files[0], wanted, encoding=encoding)
+
+
 def _as_utf8(db: Database, path: Path, encoding: str) -> Path:
     """A copy under the same name, which messages show and some layouts are known by."""
     try:

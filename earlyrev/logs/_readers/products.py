@@ -14,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 from earlyrev.errors import EarlyrevError
-from earlyrev.logs._readers import layouts, values
+from earlyrev.logs._readers import values, vocabulary
 from earlyrev.logs._readers.columns import PRODUCTS, columns_of, plain
 from earlyrev.logs._readers.contents import Contents
 from earlyrev.logs._readers.database import Database, Table
@@ -97,7 +97,7 @@ def _names_the_product(db: Database) -> bool:
 
 
 def _tidy(frame: pd.DataFrame, table: Table, found: dict[str, int]) -> pd.DataFrame:
-    frame = frame.reindex(columns=list(layouts.PRODUCT_COLUMNS), fill_value="")
+    frame = frame.reindex(columns=list(vocabulary.PRODUCT_COLUMNS), fill_value="")
     frame = frame.astype("str").fillna("")
     names = [plain(header) for header in table.headers]
     split: Callable[[str], list[str]] = _path
@@ -107,11 +107,11 @@ def _tidy(frame: pd.DataFrame, table: Table, found: dict[str, int]) -> pd.DataFr
         split = _first_genre
     category = _useful_level(frame["category"], split)
     frame["category"] = category.where(category != "", frame.pop("main_category"))
-    if layouts.AMAZON_COLUMNS.intersection(names):
+    if vocabulary.AMAZON_COLUMNS.intersection(names):
         for column in ("title", "category"):
             marked = frame[column].str.contains("[<&]|var aPageStart")
             frame.loc[marked, column] = frame.loc[marked, column].map(_without_html)
-    return frame
+    return frame.assign(categories=frame["category"], parent="")
 
 
 def _without_html(text: str) -> str:
@@ -154,4 +154,4 @@ def _first_genre(written: str) -> list[str]:
 
 def _yelp_root(written: str) -> list[str]:
     tags = _path(written, ",")
-    return ([root for root in layouts.YELP_ROOTS if root in tags] or sorted(tags))[:1]
+    return ([root for root in vocabulary.YELP_ROOTS if root in tags] or sorted(tags))[:1]

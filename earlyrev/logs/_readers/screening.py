@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from earlyrev.errors import EarlyrevError, NotEnoughData
-from earlyrev.logs._readers import layouts, values
+from earlyrev.logs._readers import values, vocabulary
 from earlyrev.logs._readers.database import Database, Table, literal
 from earlyrev.logs.days import to_day
 
@@ -43,7 +43,7 @@ FAULTS = {
         'Name the column of helpful votes, or leave it out with `columns="helpful_yes="`.',
     ),
     NO_USER: (
-        f"user IS NULL OR lower(user) IN ({', '.join(map(literal, layouts.ANONYMOUS))})",
+        f"user IS NULL OR lower(user) IN ({', '.join(map(literal, vocabulary.ANONYMOUS))})",
         _CHECK,
     ),
 }
@@ -141,6 +141,6 @@ def _default_scale(source: str, ratings: pd.Series) -> tuple[float, float]:
 def _first(db: Database, table: Table, test: str) -> str:
     ((row, written),) = db.run(f"""SELECT place - 1, written
         FROM (SELECT *, row_number() OVER () AS place FROM judged) WHERE {test} LIMIT 1""")
-    fields = zip(layouts.REQUIRED, written, strict=True)
+    fields = zip(vocabulary.REQUIRED, written, strict=True)
     shown = ", ".join(f"{role} {(value or '')[:40]!r}" for role, value in fields)
     return f"{table.locate(row)} ({shown})"

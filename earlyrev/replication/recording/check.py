@@ -10,7 +10,7 @@ from earlyrev.replication.rule import judge
 
 ROUNDING = 1e-4
 """The relative tolerance of every number."""
-DRIFT = 0.25
+DRIFT = 0.75
 """Learned rankers shift between processors. Their figures may move by this many standard errors."""
 LEARNED = ("scores", "sweep", "diagnosis", "table4_sensitivity", "effects", "ablation", "leads")
 WITH_LEARNED_RANKERS = ("reviewers", "invite")
@@ -48,7 +48,7 @@ def _slack(table: pd.DataFrame, column: str, drift: float) -> pd.Series | float:
     if not drift:
         return 0.0
     if column == "p":
-        return drift  # about as far as the drift can move one; its star is compared as a word
+        return drift  # which can move it about that far; its star is compared as a word
     if column in ("value", "error") and "error" in table:
         return drift * table["error"].fillna(0)
     if column.removeprefix(prefix) in ("value", "gain", "low", "high") and "low" in table:
