@@ -11,9 +11,9 @@ from scipy.sparse import coo_matrix
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from earlyrev.ours.invitations.launch import LaunchStudy
+from earlyrev.ours.invitations.rivals import DESCRIPTION, terms
 from earlyrev.ours.invitations.scout import Scout
 from earlyrev.replication.recording.real_logs import REAL_LOGS
-from earlyrev.reviewers.embeddings import tokens
 from earlyrev.reviewers.rankers import Launch, Ranker, Training
 
 
@@ -21,7 +21,7 @@ from earlyrev.reviewers.rankers import Launch, Ranker, Training
 class Warp(Ranker):
     """WARP ranks items for a user. We want users for a product, so the two swap roles.
 
-    A product is described by its title's words and its category alone, as a new one must be.
+    A product is described by its title's words and its categories alone, as a new one must be.
     Only the latest `share` of reviews is used, which is LightFM's one way to know about time.
     """
 
@@ -31,8 +31,8 @@ class Warp(Ranker):
         history = train.history
         history = history.where(history["day"] >= np.quantile(history["day"], 1 - self.share))
         products = history.reviewed_products()
-        self.tfidf = TfidfVectorizer(analyzer=lambda row: [*tokens(row[0]), f"in {row[1]}", ""])
-        features = self.tfidf.fit_transform(products[["title", "category"]].to_numpy())
+        self.tfidf = TfidfVectorizer(analyzer=lambda row: [*terms(*row), ""])
+        features = self.tfidf.fit_transform(products[DESCRIPTION].to_numpy())
         rows = products.index.searchsorted(history["product"])
         shape = len(products), len(history.users)
         reviews = coo_matrix((np.ones(len(rows)), (rows, history["user"].copy())), shape)
@@ -41,7 +41,8 @@ class Warp(Ranker):
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        product = (self.tfidf.transform([launch]) @ self.model.user_embeddings)[0]
+        features = self.tfidf.transform([(launch.title, launch.category)])
+        product = (features @ self.model.user_embeddings)[0]
         return self.model.item_embeddings[users] @ product + self.model.item_biases[users]
 
 

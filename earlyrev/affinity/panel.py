@@ -29,7 +29,8 @@ class Panel:
 
     Attributes:
         reviews: `user`, `product` (its number), `day` (counted from `start`) and `rating`, by day.
-        products: Row i describes product i: `product` (its id), `title`, `category`, `first_slot`.
+        products: Row i describes product i: `product` (its id), `title`, `category`,
+            `categories` and `first_slot`. Variants are one product.
         counts: The affinities, as a sparse matrix of products by slots.
         start: The first day of slot 0, in days since 1970.
         slot_days: The length of a slot.

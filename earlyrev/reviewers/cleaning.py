@@ -8,15 +8,8 @@ from earlyrev.logs.log import ReviewLog
 
 
 def drop_duplicates(log: ReviewLog) -> ReviewLog:
-    """Keep a user's first review of a product, and one copy of a text posted twice in a day.
-
-    Such copies arise where a shop shows one review under every variant of a product.
-    """
-    log = first_reviews(log)
-    if "text_hash" not in log:
-        return log
-    copy = log.reviews.duplicated(["user", "day", "text_hash"]).to_numpy()
-    return log.where(~copy | (log["text_hash"] == 0))
+    """Keep a user's first review of a product. Variants, which share reviews, are one product."""
+    return first_reviews(log)
 
 
 def drop_inactive(log: ReviewLog, min_reviews: int) -> ReviewLog:

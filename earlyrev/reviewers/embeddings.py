@@ -1,6 +1,5 @@
 """Section 5.2.2: labelled doc2vec, a vector for a product that has no reviews yet."""
 
-import re
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -11,15 +10,11 @@ import pandas as pd
 from scipy.special import expit
 
 from earlyrev.errors import EarlyrevError
+from earlyrev.logs.spelling import tokens
 
 EPOCHS = 40
 WINDOW = 5
 RATES = (0.05, 0.0001)  # at the start and at the end
-
-
-def tokens(title: str) -> tuple[str, ...]:
-    """A title's words, in lower case."""
-    return tuple(re.findall(r"\w+", title.lower()))
 
 
 class LabelledDoc2Vec:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -177,3 +178,11 @@ def test_chances_come_from_lists_made_before_their_weeks():
     # The lead changes hands every week, so last week's winner has never won again.
     panel = panel_of_counts({"a": [30, 2] * 15, "b": [2, 30] * 15, "c": [1] * 30})
     assert outlook(panel, 1, "lazyrank", RankSettings())["chance"].item() < 0.6
+
+
+def test_a_category_holds_every_product_with_that_label():
+    log = random_log()
+    more = log.products["category"].map({"a": "|Sale", "b": "|sale|x", "c": "|Sale price"})
+    products = log.products.assign(categories=log.products["category"] + more)
+    table = forecast(replace(log, products=products), k=30, model="ewma", category="SALE")
+    assert set(table["product"]) == set(products["product"][products["category"] != "c"])

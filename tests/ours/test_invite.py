@@ -9,7 +9,9 @@ from earlyrev import EarlyrevError, Effects, NotEnoughData, ReviewLog, invite, s
 from earlyrev.logs.days import to_date
 from earlyrev.ours import Scout
 from earlyrev.ours.invitations.launch import LaunchSettings, LaunchStudy, as_it_stands
+from earlyrev.ours.invitations.lists import unseen_categories
 from earlyrev.ours.invitations.signals import NAMES, Past
+from earlyrev.reviewers.embeddings import tokens
 from earlyrev.reviewers.rankers import RANKERS, Launch, OneNumber
 
 
@@ -164,3 +166,51 @@ def test_scouts_trees_find_a_rule_that_no_weighted_sum_can(tiny_log):
     launch = Launch("", "", log.window[1] + 1)
     chances = [softmax(model.score(launch, users))[due].sum() for model in (with_trees, without)]
     assert chances[0] > chances[1] + 0.1
+
+
+@pytest.fixture
+def films(tiny_log):
+    """Sci-Fi is the first genre of no film. The user "fan" has reviewed both that have it."""
+    genres = ["Action|Sci-Fi", "Drama|Sci-Fi", "Action", "Drama|Sci-Fi Noir"]
+    products = pd.DataFrame({"product": list("pqrs"), "genres": genres})
+    rows = [("fan", "p", 0), ("fan", "q", 1), ("other", "r", 0), ("other", "s", 1), ("x", "p", 2)]
+    return tiny_log(rows, products)
+
+
+def test_a_past_product_counts_under_each_of_its_labels(films):
+    launch = Launch("", "Sci-Fi", films.window[1])
+    signals = pd.DataFrame(Past(films).signals(launch, np.arange(3)), columns=NAMES)
+    assert signals["category inf"].tolist() == [2, 0, 0]
+    assert signals["category share"].tolist() == [0.5] * 3
+
+
+@pytest.mark.parametrize("model", ["scout", "tfidf"])
+def test_any_label_can_be_the_new_products_category(films, model):
+    assert unseen_categories(films, ["sci-fi", "Sci"]) == ["Sci"]
+    listed = invite(films, category="sci-fi", model=model).set_index("user")
+    assert listed.loc["fan", "score"] > listed.loc["other", "score"]
+    assert "2 in Sci-Fi" in listed.loc["fan", "reason"]
+    assert "Sci-Fi" not in listed.loc["other", "reason"]
+
+
+@pytest.mark.parametrize(
+    ("new", "alike", "unlike"),
+    [
+        ("不锈钢电热水壶", "家用电热水壶大容量", "儿童羊毛围巾"),
+        ("ステンレス電気ケトル", "電気ケトル1L", "ウールのマフラー"),
+        ("กาต้มน้ำไฟฟ้า", "กาต้มน้ำสแตนเลส", "พรมขนแกะ"),
+        ("बिजली की केतली", "केतली", "काली बाल्टी"),
+    ],
+)
+def test_titles_match_in_any_script(tiny_log, new, alike, unlike):
+    products = pd.DataFrame({"product": ["p", "q"], "title": [alike, unlike], "category": "Home"})
+    log = tiny_log([("a", "p", 0), ("b", "q", 0)], products)
+    listed = invite(log, new, model="tfidf").set_index("user")
+    assert listed.loc["a", "score"] > listed.loc["b", "score"] == 0
+    assert alike in listed.loc["a", "reason"]
+    assert "most alike" not in listed.loc["b", "reason"]
+
+
+def test_only_runs_without_spaces_are_cut_into_pairs():
+    assert tokens("Léon's Чайник 1️⃣ 전기 주전자") == ("léon", "s", "чайник", "1", "전기", "주전자")
+    assert tokens("USB充电器、壶") == ("usb", "充电", "电器", "壶")

@@ -11,7 +11,7 @@ from earlyrev.reviewers.lifetimes import keep_complete, lifetimes
 from earlyrev.reviewers.stages import label_stages, position
 
 
-def test_duplicates_keep_the_earliest_and_one_copy_of_a_same_day_text(tiny_log):
+def test_duplicates_keep_the_earliest_and_the_same_words_about_another_product(tiny_log):
     rows = [
         ("a", "p", 5),
         ("a", "p", 1),
@@ -22,8 +22,8 @@ def test_duplicates_keep_the_earliest_and_one_copy_of_a_same_day_text(tiny_log):
     ]
     log = tiny_log(rows, text=["late", "same words", "same words", "same words", "", ""])
     kept = cleaning.drop_duplicates(log)
-    assert list(log.products["product"][kept["product"]]) == ["p", "r", "s", "t"]
-    assert list(kept["day"] - log.window[0]) == [0, 1, 1, 1]
+    assert list(log.products["product"][kept["product"]]) == ["p", "q", "r", "s", "t"]
+    assert list(kept["day"] - log.window[0]) == [0, 0, 1, 1, 1]
 
 
 def test_inactive_users_and_products_go_in_one_pass(tiny_log):

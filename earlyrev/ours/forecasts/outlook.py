@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -41,7 +42,7 @@ def forecast(
         log: The reviews so far.
         k: How many products to list.
         model: A forecaster, or its name.
-        category: List this category alone. Ranks and chances are then within it.
+        category: List only products with this among their labels. Ranks and chances are within it.
         slot_days: The length of a slot.
         first_weekday: The day that slots begin, 0 for Monday.
         seed: For the draws behind the chances.
@@ -61,17 +62,24 @@ def forecast(
     at_least("k", k, 1)
     settings = RankSettings(slot_days=slot_days, first_weekday=first_weekday, seed=seed)
     chosen, panel = FORECASTERS.make(model), Panel.from_log(log, slot_days, first_weekday)
-    spelt = _spellings(panel, category) if category else ()
+    within = _category(panel, category) if category else None
     with threadpool_limits(1, "blas"):
-        table = Outlook(chosen, settings, k, spelt).table(panel).reset_index(drop=True)
+        table = Outlook(chosen, settings, k, within).table(panel).reset_index(drop=True)
     first = panel.date(panel.n_slots)
     table.attrs = {"first": str(first), "last": str(first + pd.Timedelta(days=slot_days - 1))}
     return table
 
 
+class Category(NamedTuple):
+    """A label, and the numbers of the products that carry it, in order."""
+
+    name: str
+    products: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """One forecaster's top `k`, within some `categories` or overall.
+    """One forecaster's top `k`, within a `category` or overall.
 
     If the forecaster has a true attribute `gives_counts`, its scores are taken as expected counts.
     Otherwise only their order is used.
@@ -80,7 +88,7 @@ class Outlook:
     model: Forecaster
     settings: RankSettings
     k: int = 10
-    categories: tuple[str, ...] = ()
+    category: Category | None = None
 
     def table(self, panel: Panel) -> pd.DataFrame:
         """The table of :func:`forecast` for the slot after the panel's last, by product number."""
@@ -122,23 +130,23 @@ class Outlook:
         return Outcome(chart, counts[chart.products], np.sort(counts[others])[-self.k :].copy())
 
     def _members(self, panel: Panel) -> np.ndarray:
-        if not self.categories:
+        if self.category is None:
             return np.arange(panel.n_products)
-        members = np.flatnonzero(panel.products["category"].isin(self.categories))
+        members = self.category.products[self.category.products < panel.n_products]
         if not len(members):
-            raise NotEnoughData(f"No product in {self.categories[0]!r} has been rated yet.")
+            raise NotEnoughData(f"No product in {self.category.name!r} has been rated yet.")
         return members
 
 
-def _spellings(panel: Panel, category: str) -> tuple[str, ...]:
+def _category(panel: Panel, category: str) -> Category:
     spellings = Spellings(panel.products)
     if not spellings.names:
         raise EarlyrevError(
             "No reviewed product has a category. Give `products`, or leave out `category`."
         )
-    if not spellings.of(category):
+    if not (spelt := spellings.of(category)):
         raise EarlyrevError(
             f"No product reviewed before {panel.date(panel.n_slots)} has the category "
             f"{category!r}. Try {', '.join(map(repr, spellings.near(category)))}."
         )
-    return spellings.of(category)
+    return Category(spelt[0], spellings.carrying(*spelt))

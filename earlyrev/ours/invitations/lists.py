@@ -39,7 +39,7 @@ def invite(
     Args:
         log: The reviews so far.
         title: The new product's title, if known.
-        category: Its category, in any case. An unseen one plays no part.
+        category: Its category: any of the log's labels, in any case. An unseen one plays no part.
         new: Many products in place of one, with the columns of a products file. They share one fit.
         k: How many users to list for each product.
         model: A ranker, or its name. A copy of it is fitted.
@@ -67,7 +67,7 @@ def invite(
             f"{label(model)} learns from the order of a product's reviews, and no product has "
             "reviews on two days. Choose another `model`, such as scout."
         )
-    spellings = Spellings(log.reviewed_products())
+    past = train.once(Past)
     lots = np.random.default_rng(seed).permutation(len(known))
 
     @cache
@@ -85,7 +85,7 @@ def invite(
                 "rank": np.arange(1, len(users) + 1),
                 "user": log.users[users],
                 "score": scores,
-                "reason": reasons(train.once(Past), launch, users),
+                "reason": reasons(past, launch, users),
             }
         )
 
@@ -93,8 +93,9 @@ def invite(
     with threadpool_limits(1):
         with progress.waiting("Learning"):
             ranker = fitted(chosen, train)
-        for product, title, category in progress.track(new.to_numpy(), "Products"):
-            launch = Launch(title, next(iter(spellings.of(category)), ""), log.window[1] + 1)
+        described = new[["product", "title", "category"]].to_numpy()
+        for product, title, category in progress.track(described, "Products"):
+            launch = Launch(title, next(iter(past.spellings.of(category)), ""), log.window[1] + 1)
             tables.append(invitations(launch).assign(product=product or title or "new product"))
     return (
         pd.concat(tables, ignore_index=True)[COLUMNS] if tables else pd.DataFrame(columns=COLUMNS)
@@ -110,7 +111,7 @@ def unseen_categories(log: ReviewLog, categories: Iterable[str]) -> list[str]:
 def reasons(past: Past, launch: Launch, users: np.ndarray) -> list[str]:
     """For each user, facts that a seller can check. They are the same whichever model chose."""
     likeness, timelines, found = past.likeness(launch), past.timelines, []
-    category = past.category_code(launch)
+    carries = past.in_category(launch)
     for user in users:
         own = slice(*timelines.rows[user : user + 2])
         day, product = timelines.day[own], timelines.product[own]
@@ -119,7 +120,7 @@ def reasons(past: Past, launch: Launch, users: np.ndarray) -> list[str]:
         facts = [f"last active {to_date(day[-1])}"]
         if recent.any():
             facts.append(f"early in {early} of {recent.sum()} in the last year")
-        if in_category := np.count_nonzero(timelines.category[own] == category):
+        if in_category := np.count_nonzero(carries[product]):
             facts.append(f"{in_category} in {launch.category}")
         if likeness[product].any():
             nearest = past.log.products["title"].iat[product[likeness[product].argmax()]]

@@ -5,11 +5,13 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from earlyrev.logs.spelling import product_labels, tokens
 from earlyrev.ours.invitations.signals import HALF_LIVES, MIN_REVIEWS, Past
-from earlyrev.reviewers.embeddings import tokens
 from earlyrev.reviewers.rankers.base import Launch, Ranker, Training, ranker
 from earlyrev.reviewers.stages import earlier_reviews
 from earlyrev.top import in_top
+
+DESCRIPTION = ["title", "category", "categories"]
 
 
 @ranker("recent")
@@ -38,11 +40,17 @@ class Recent(Ranker):
         return self.past.signals(self.view(launch), users)[:, self.life]
 
 
+def terms(title: str, category: str, categories: str = "") -> list[str]:
+    """The words of a product's title, and each of its labels. To have none is a term too."""
+    names = product_labels(category, categories) or [""]
+    return [*tokens(title), *(f"in {name}" for name in names)]
+
+
 @ranker("tfidf")
 class Profile(Ranker):
     """The summed TF-IDF cosine between the new product and those that the user has reviewed.
 
-    A product's terms are the words of its title, and its category as one more.
+    A product's terms are the words of its title, and each of its categories.
     """
 
     needs_order = False
@@ -52,8 +60,8 @@ class Profile(Ranker):
 
         history = train.history
         products = history.reviewed_products()
-        self.tfidf = TfidfVectorizer(analyzer=lambda row: [*tokens(row[0]), f"in {row[1]}"])
-        described = self.tfidf.fit_transform(products[["title", "category"]].to_numpy())
+        self.tfidf = TfidfVectorizer(analyzer=lambda row: terms(*row))
+        described = self.tfidf.fit_transform(products[DESCRIPTION].to_numpy())
         reviewed = csr_array(
             (
                 np.ones(len(history)),
@@ -65,9 +73,9 @@ class Profile(Ranker):
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        terms, scores = self.tfidf.vocabulary_, np.zeros(self.profiles.shape[0])
+        columns, scores = self.tfidf.vocabulary_, np.zeros(self.profiles.shape[0])
         # Scaling the new product's vector to unit length would not change the order of users.
-        for column in (terms[term] for term in self.tfidf.analyzer(launch) if term in terms):
+        for column in (columns[t] for t in terms(launch.title, launch.category) if t in columns):
             rows = slice(*self.profiles.indptr[column : column + 2])
             scores[self.profiles.indices[rows]] += (
                 self.profiles.data[rows] * self.tfidf.idf_[column]

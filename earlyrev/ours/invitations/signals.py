@@ -7,7 +7,7 @@ import numpy as np
 
 from earlyrev.compiling import compiled
 from earlyrev.logs.log import ReviewLog
-from earlyrev.reviewers.embeddings import tokens
+from earlyrev.logs.spelling import Spellings, tokens
 from earlyrev.reviewers.rankers.base import Launch
 from earlyrev.reviewers.stages import BOUNDS, earlier_reviews
 
@@ -28,7 +28,6 @@ class Timelines(NamedTuple):
     rows: np.ndarray
     day: np.ndarray
     product: np.ndarray
-    category: np.ndarray
     fresh: np.ndarray
     early_since: np.ndarray
 
@@ -38,8 +37,6 @@ class Past:
 
     def __init__(self, log: ReviewLog) -> None:
         self.log = log
-        category, names = log.categories()
-        self._codes = {name: code for code, name in enumerate(names) if name}
         product, day, offsets = log["product"], log["day"], log.offsets()
         earlier = earlier_reviews(log)
         # A review is early from the day that enough others have followed it, and then for good.
@@ -48,7 +45,7 @@ class Past:
         reached = decider < offsets[product + 1]
         early_since = np.where(reached, day[np.where(reached, decider, 0)], NEVER)
         order = np.lexsort((day, log["user"]))
-        columns = day, product, category[product], 1 / (1 + earlier), early_since
+        columns = day, product, 1 / (1 + earlier), early_since
         rows = np.append(0, log.count("user").cumsum())
         self.timelines = Timelines(rows, *(column[order] for column in columns))
 
@@ -59,10 +56,9 @@ class Past:
         self._index_titles(log.products["title"].iloc[self._products].tolist())
         by_day = np.argsort(day, kind="stable")
         self.days, self.authors = day[by_day], log["user"][by_day]
-        self._category_days = {
-            code: days.to_numpy()
-            for code, days in log.reviews["day"].iloc[by_day].groupby(category[product][by_day])
-        }
+        self.spellings = Spellings(log.products.iloc[reviewed])
+        self._reviewed, self._offsets = reviewed, offsets
+        self._categories: dict[str, tuple[np.ndarray, np.ndarray]] = {}
         self._decay = 0.5 ** (np.arange(log.window[1] - log.window[0] + 2)[:, None] / HALF_LIVES)
 
     def signals(self, launch: Launch, users: np.ndarray) -> np.ndarray:
@@ -72,18 +68,18 @@ class Past:
         "fresh" weights a review by 1 / its place on the product, and "title" by the likeness of
         that product's title to the new one.
         """
-        category = self.category_code(launch)
-        table = _scan(
-            self.timelines, users, launch.day, category, self.likeness(launch), self._decay
-        )
-        if category in self._category_days:
-            own = np.searchsorted(self._category_days[category], np.int32(launch.day))
-            table[:, -1] = own / max(self.reviews_before(launch.day), 1)
+        in_category, likeness = self.in_category(launch), self.likeness(launch)
+        table = _scan(self.timelines, users, launch.day, in_category, likeness, self._decay)
+        _, days = self._category(launch.category)
+        own = np.searchsorted(days, np.int32(launch.day))
+        table[:, -1] = own / max(self.reviews_before(launch.day), 1)
         return table
 
-    def category_code(self, launch: Launch) -> int:
-        """The code of the launch's category in `timelines`, or -1 if it is missing or unseen."""
-        return self._codes.get(launch.category, -1)
+    def in_category(self, launch: Launch) -> np.ndarray:
+        """For each product code, whether the launch's category is among its labels."""
+        carries = np.zeros(len(self.log.products), bool)
+        carries[self._category(launch.category)[0]] = True
+        return carries
 
     def reviews_before(self, day: int) -> int:
         """How many of `days` and `authors` lie before `day`."""
@@ -106,6 +102,16 @@ class Past:
             )
         return likeness
 
+    def _category(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """The products with a label, and their reviews' days in order. Few labels are asked for."""
+        if name not in self._categories:
+            codes = self._reviewed[self.spellings.carrying(name)]
+            ends = self._offsets[codes + 1]
+            sizes = ends - self._offsets[codes]
+            rows = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
+            self._categories[name] = codes, np.sort(self.log["day"][rows])
+        return self._categories[name]
+
     def _index_titles(self, titles: list[str]) -> None:
         places, self._words = defaultdict(list), np.ones(len(titles))
         for place, title in enumerate(titles):
@@ -121,7 +127,7 @@ def _scan(
     past: Timelines,
     users: np.ndarray,
     today: int,
-    category: int,
+    in_category: np.ndarray,
     likeness: np.ndarray,
     decay: np.ndarray,
 ) -> np.ndarray:
@@ -135,7 +141,7 @@ def _scan(
             continue
         sums[:], best = 0.0, 0.0
         for row in range(max(first, end - LATEST), end):
-            early, same = past.early_since[row] < today, past.category[row] == category
+            early, same = past.early_since[row] < today, in_category[past.product[row]]
             alike = likeness[past.product[row]]
             best = max(best, alike)
             weights[0], weights[1] = 1.0, row == first or past.day[row] != past.day[row - 1]
