@@ -26,6 +26,7 @@ def run(monkeypatch, capsys):
         with pytest.raises(SystemExit) as stop:
             main()
         printed = capsys.readouterr()
+        invoke.notes = printed.err
         assert stop.value.code == status, printed.err
         return printed.err if status else printed.out
 

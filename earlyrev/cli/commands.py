@@ -25,24 +25,18 @@ def cli() -> None:
 @options.output
 def inspect(path: Path, output: str, **settings: Any) -> None:
     """Show what was read, and what each cleaning step keeps."""
-    import pandas as pd
-
-    from earlyrev.cli.output import print_json, print_table
+    from earlyrev.cli.output import print_facts, print_json, print_table
     from earlyrev.logs.summary import summary
     from earlyrev.reviewers import ReviewerSettings, ReviewerStudy
 
-    log = options.read(path, settings)
+    log = options.read(path, settings, quiet=output == "table")
     with progress.waiting("Cleaning"):
         facts, funnel = summary(log), ReviewerStudy(log, ReviewerSettings(**settings)).funnel
     if output == "json":
         print_json(facts | {"steps": funnel.to_dict("records")})
         return
     if output == "table":
-        del facts["set_aside_by_reason"]  # already among the notes
-        print_table(
-            pd.DataFrame({"read": list(facts), "": pd.array([*facts.values()], object)}), output
-        )
-        click.echo()
+        print_facts(facts)
     print_table(funnel, output)
 
 

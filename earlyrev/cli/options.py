@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from earlyrev import progress
+from earlyrev.cli.messages import with_flags
 
 if TYPE_CHECKING:
     from earlyrev.logs.log import ReviewLog
@@ -17,7 +18,17 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 EXISTING = click.Path(exists=True, path_type=Path)
 POSITIVE = click.IntRange(min=1)
-READING = ("products", "columns", "rating_scale", "date_format", "encoding", "since", "until")
+READING = (
+    "products",
+    "columns",
+    "product_columns",
+    "where",
+    "rating_scale",
+    "date_format",
+    "encoding",
+    "since",
+    "until",
+)
 
 
 def group(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -38,6 +49,10 @@ reading = group(
         metavar="NAMES",
         help="For a file with no header, its columns (user,product,rating,time); "
         "for unusual headers, a mapping (user=Kunde,time=Datum).",
+    ),
+    click.option("--product-columns", metavar="NAMES", help="As --columns, for the products file."),
+    click.option(
+        "--where", metavar="COLUMN=VALUE[,VALUE]", multiple=True, help="Keep only these rows."
     ),
     click.option("--rating-scale", metavar="LOW-HIGH", help="Such as 0-10.  [default: 1-5]"),
     click.option("--date-format", metavar="FORMAT", help="Such as %d/%m/%Y."),
@@ -80,17 +95,36 @@ slots = group(
 )
 
 
-def read(path: Path, options: dict[str, Any], *, text: bool = True) -> ReviewLog:
-    """Read the log, taking the reading options out of `options`. Unusable rows are reported."""
+def read(
+    path: Path, options: dict[str, Any], *, text: bool = True, quiet: bool = False
+) -> ReviewLog:
+    """Read the log, taking the reading options out of `options`, and say what was read."""
     from earlyrev.cli.output import note
     from earlyrev.logs.read import read_log
 
     with progress.waiting("Reading"):
         log = read_log(path, text=text, **{name: options.pop(name) for name in READING})
     note(repr(log))
+    if not quiet:
+        note(_understood(log))
     for reason, rows in log.set_aside.items():
         note(f"Set aside {rows:,}: {reason}")
+    command = click.get_current_context().find_root().command
+    for sentence in log.reading.notes:
+        note(with_flags(sentence, command))
     return log
+
+
+def _understood(log: ReviewLog) -> str:
+    found = log.reading
+    line = "Read " + ", ".join(
+        name if name == header else f"{name}={header:.40}" for name, header in found.columns.items()
+    )
+    if found.products_file:
+        line += f"; {found.matched:,} of {len(log.products):,} products in {found.products_file}"
+    if found.ignored:
+        line += "; ignored " + ", ".join(f"{header:.40}" for header in found.ignored[:12])
+    return line + f" and {len(found.ignored) - 12} more" * (len(found.ignored) > 12)
 
 
 def withdraw(options: dict[str, Any], names: tuple[str, ...], needs: str) -> None:

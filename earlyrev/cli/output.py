@@ -11,6 +11,17 @@ import pandas as pd
 from earlyrev.cli.messages import harmless
 from earlyrev.csv_files import write_csv
 
+# These are among the notes, or have tables of their own.
+_NOT_SIZES = {
+    "set_aside_by_reason",
+    "notes",
+    "columns",
+    "ignored",
+    "products_file",
+    "product_columns",
+    "matched",
+}
+
 
 def note(text: str) -> None:
     """One line on standard error."""
@@ -35,6 +46,21 @@ def print_table(table: pd.DataFrame, output: str, readable: pd.DataFrame | None 
         write_csv(table, sys.stdout)
     else:
         click.echo(_aligned(table if readable is None else readable))
+
+
+def print_facts(facts: dict[str, Any]) -> None:
+    """A log's summary for people: its size, then which column became what."""
+    sizes = {name: value for name, value in facts.items() if name not in _NOT_SIZES}
+    click.echo(
+        _aligned(pd.DataFrame({"read": list(sizes), "": pd.array([*sizes.values()], object)}))
+    )
+    columns = [*facts["columns"].items(), *(("(ignored)", header) for header in facts["ignored"])]
+    click.echo("\n" + _aligned(pd.DataFrame(columns, columns=["read as", "column"])) + "\n")
+    if facts["products_file"]:
+        matched = f"lists {facts['matched']:,} of the {facts['products']:,} products"
+        click.echo(harmless(f"{facts['products_file']} {matched}"))
+        columns = list(facts["product_columns"].items())
+        click.echo(_aligned(pd.DataFrame(columns, columns=["read as", "column"])) + "\n")
 
 
 def _aligned(table: pd.DataFrame) -> str:

@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from earlyrev.logs._readers import build, saved
+from earlyrev.logs._readers.columns import REVIEWS, Columns
 from earlyrev.logs._readers.contents import Contents
+from earlyrev.logs._readers.request import Request, Where, parse_scale, parse_where
 from earlyrev.logs.days import to_date
 
 
@@ -22,15 +24,18 @@ class ReviewLog(Contents):
     Attributes:
         reviews: One row a review, sorted by product, day and user. Always `user`, `product`
             (int32 codes), `day` (int32, UTC days since 1970) and `rating` (float32). Where the
-            log has them: `helpful_yes`, `helpful_total`, `length` (words), `text_hash` (0 for no
-            text) and `text_similarity` (mean TF-IDF cosine with the user's other reviews).
-        products: Row i describes product code i: `product` (its id), `title` and `category`,
-            each empty where unknown.
+            log has them: `helpful_yes`, `helpful_total`, `length` (words, NaN for no text),
+            `text_hash` (0 for no text) and
+            `text_similarity` (mean TF-IDF cosine with the user's other reviews).
+        products: Row i describes product code i: `product` (its id), `title`, `category`
+            (its one label), `categories` (all of its labels, joined by "|") and `parent` (the id of
+            the variant that stands for it), each empty where there is none.
         users: Entry i is the id of user code i. Codes follow the sorted ids.
         window: The first and last day of observation, inclusive.
         rating_scale: The lowest and highest possible rating.
         name: What figures and messages call the log.
         set_aside: How many unusable rows were left out when reading, by reason.
+        reading: Which `columns` were read and which `ignored`, the `products_file`, and `notes`.
 
     Example:
         >>> from earlyrev import simulate
@@ -44,6 +49,8 @@ class ReviewLog(Contents):
         reviews: pd.DataFrame,
         products: pd.DataFrame | None = None,
         *,
+        columns: Columns = None,
+        where: Where = None,
         rating_scale: str | tuple[float, float] | None = None,
         name: str = "log",
     ) -> ReviewLog:
@@ -53,6 +60,8 @@ class ReviewLog(Contents):
             reviews: `user`, `product`, `rating` and `time`, and optionally `helpful_yes`,
                 `helpful_total` and `text`. Other numeric columns are kept.
             products: `product`, with `title`, `category` or both.
+            columns: The headers to use, as in "user=Kunde,time=Datum".
+            where: The rows to keep, as in "status=live".
             rating_scale: As in "0-10" or (0, 10). By default 1-5, or 0.5-5 if a rating is 0.5.
             name: What figures and messages call the log.
 
@@ -65,7 +74,10 @@ class ReviewLog(Contents):
             >>> log.to_frame()["user"].tolist()
             ['ann', 'bob']
         """
-        return ReviewLog(**vars(build.from_frame(reviews, products, rating_scale, name)))
+        request = Request(
+            name, REVIEWS.told(columns), parse_scale(rating_scale), where=parse_where(where)
+        )
+        return ReviewLog(**vars(build.from_frame(reviews, products, request)))
 
     def save(self, folder: str | Path) -> None:
         """Write reviews.parquet and products.parquet, which `read_log(folder)` opens again.

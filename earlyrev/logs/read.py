@@ -10,13 +10,21 @@ import pandas as pd
 
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs._readers.archives import find_files
-from earlyrev.logs._readers.build import build_log
-from earlyrev.logs._readers.columns import PRODUCTS, Columns, review_columns
+from earlyrev.logs._readers.build import build_log, finish
+from earlyrev.logs._readers.columns import PRODUCTS, REVIEWS, Columns, Wanted
+from earlyrev.logs._readers.contents import Contents
 from earlyrev.logs._readers.database import Database, database
 from earlyrev.logs._readers.files import open_reviews, open_table, reading
 from earlyrev.logs._readers.products import describe, listed, name_categories
+from earlyrev.logs._readers.request import (
+    Request,
+    Scale,
+    Where,
+    parse_day,
+    parse_scale,
+    parse_where,
+)
 from earlyrev.logs._readers.saved import reopen, saved_facts
-from earlyrev.logs._readers.screening import Scale, parse_period, parse_scale
 from earlyrev.logs.log import ReviewLog
 
 
@@ -25,6 +33,8 @@ def read_log(
     *,
     products: str | Path | None = None,
     columns: Columns = None,
+    product_columns: Columns = None,
+    where: Where = None,
     rating_scale: Scale = None,
     date_format: str | None = None,
     encoding: str | None = None,
@@ -40,6 +50,8 @@ def read_log(
         products: Titles and categories. By default, the file that ships beside the reviews.
         columns: The columns of a file with no header, as in "user,product,rating,time", or the
             headers to use, as in "user=Kunde,time=Datum". Other names become extra columns.
+        product_columns: The same for the products file, as in "product=Artikel,title=Name".
+        where: The rows to keep, as in "status=live,featured" or ``{"status": ["live"]}``.
         rating_scale: As in "0-10" or (0, 10). By default 1-5, or 0.5-5 if a rating is 0.5.
         date_format: A strptime format, for dates that are ambiguous or unusual.
         encoding: That of the text files, if not UTF-8, as in "cp1252" or "utf-16".
@@ -49,7 +61,8 @@ def read_log(
         name: What figures call the log. By default, the name of the file.
 
     Returns:
-        The log. Its `set_aside` counts the rows that could not be used.
+        The log. Its `reading` says how the files were understood, with notes on anything doubtful,
+        and its `set_aside` counts the rows that could not be used.
 
     Raises:
         EarlyrevError: The file cannot be read without guessing.
@@ -62,43 +75,68 @@ def read_log(
         shop: 2 reviews by 2 users of 2 products, 2024-01-13 to 2024-01-14
     """
     path = Path(path).expanduser()
-    wanted = review_columns(columns)
-    if not text:
-        wanted = replace(wanted, chosen={**wanted.chosen, "text": ""})
-    scale, period = parse_scale(rating_scale), parse_period(since, until)
+    request = Request(
+        path.absolute().name.split(".")[0] or "log",
+        REVIEWS.told(columns),
+        parse_scale(rating_scale),
+        date_format,
+        parse_day("since", since),
+        parse_day("until", until),
+        parse_where(where),
+        text,
+    )
+    wanted = PRODUCTS.told(product_columns)
     with database() as db:
         catalogue = None if products is None else _products_file(db, products)
         with reading(path):
             files, companion = find_files(db, path)
-            facts = saved_facts(files[0])
-            table = open_reviews(db, files, wanted, encoding)
-            if facts:
-                log = reopen(db, table, facts, scale, period, text)
+            table = open_reviews(db, files, request.wanted, encoding)
+            if facts := saved_facts(files[0]):
+                stored = companion if companion and saved_facts(companion) else None
+                log = reopen(db, table, facts, request, stored)
+                companion = None if stored else companion
             else:
-                stem = path.absolute().name.split(".")[0] or "log"
-                log = build_log(db, table, wanted, stem, scale, period, date_format)
+                log = build_log(db, table, request)
             if companion and companion.suffix == ".txt":
                 log, companion = name_categories(log, companion), None
         if source := catalogue or companion:
-            with reading(source):
-                table = open_table(
-                    db, source, PRODUCTS, pd.Index(log.products["product"]), encoding
-                )
-                log = describe(db, log, table, must_match=catalogue is not None)
+            log = _described(
+                db, log, source, wanted, encoding, named=bool(catalogue or product_columns)
+            )
+        elif product_columns:
+            raise EarlyrevError("`product_columns` needs a file of `products`.")
+    log = finish(log) if source or not facts else log
     return ReviewLog(**vars(replace(log, name=name or log.name)))
 
 
-def read_products(source: str | Path | pd.DataFrame, encoding: str | None = None) -> pd.DataFrame:
-    """The `product`, `title` and `category` in a file or a table, each empty where unknown."""
+def read_products(
+    source: str | Path | pd.DataFrame, encoding: str | None = None, columns: Columns = None
+) -> pd.DataFrame:
+    """The `product`, `title`, `category` and `categories` that a file or a table lists."""
+    wanted = PRODUCTS.told(columns)
     with database() as db:
         if isinstance(source, pd.DataFrame):
-            return listed(db, db.register("the table of products", source))
+            return listed(db, db.register("the table of products", source), wanted)
         file = _products_file(db, source)
         with reading(file):
-            products = listed(db, open_table(db, file, PRODUCTS, encoding=encoding))
+            products = listed(db, open_table(db, file, wanted, encoding=encoding), wanted)
     if products.empty:
         raise EarlyrevError(f"{source} has no products.")
     return products
+
+
+def _described(
+    db: Database, log: Contents, file: Path, wanted: Wanted, encoding: str | None, named: bool
+) -> Contents:
+    """The log with a products file. One that the user never `named` cannot stop the log."""
+    try:
+        with reading(file):
+            ids = pd.Index(db.frame("SELECT DISTINCT key FROM product_keys")["key"])
+            return describe(db, log, open_table(db, file, wanted, ids, encoding), wanted)
+    except EarlyrevError as fault:
+        if named:
+            raise
+        return log.noting(f"The products file beside the reviews was not used. {fault}")
 
 
 def _products_file(db: Database, path: str | Path) -> Path:

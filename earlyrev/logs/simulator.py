@@ -19,6 +19,8 @@ from scipy.special import expit
 from earlyrev import progress
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs import simulator_words as words
+from earlyrev.logs._readers.build import from_frame
+from earlyrev.logs._readers.request import Request
 from earlyrev.logs.days import to_day
 from earlyrev.logs.log import ReviewLog
 
@@ -135,11 +137,10 @@ class Marketplace:
         )
 
     def log(self) -> ReviewLog:
-        """Draw the reviews and read them as any other log is read."""
+        """Draw the reviews and read them. No user is doubted, however busy."""
         reviews = pa.concat_tables(self._batches()).to_pandas(date_as_object=False)
-        return ReviewLog.from_frame(
-            reviews, self.products.to_pandas(), name="Simulated marketplace"
-        )
+        request = Request("Simulated marketplace", trusted=True)
+        return ReviewLog(**vars(from_frame(reviews, self.products.to_pandas(), request)))
 
     def write(self, folder: str | Path) -> None:
         """Write reviews.parquet and products.parquet, a batch of products at a time."""

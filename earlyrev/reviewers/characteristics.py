@@ -21,7 +21,7 @@ def helpfulness(log: ReviewLog) -> np.ndarray:
     if "helpful_total" not in log:
         return yes
     total = log["helpful_total"]
-    return np.divide(yes, total, out=np.full_like(yes, np.nan), where=total > 0)
+    return np.divide(yes, total, out=np.full_like(yes, np.nan), where=(total > 0) & (yes <= total))
 
 
 def measures(log: ReviewLog) -> Iterator[tuple[str, np.ndarray]]:

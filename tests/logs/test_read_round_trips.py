@@ -3,6 +3,8 @@
 import bz2
 import json
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -107,10 +109,13 @@ def test_a_log_holds_the_rows_it_was_given_in_sorted_order():
 def test_publishers_files_without_headers(release, tmp_path):
     reviews = random_reviews(1, ids=[1, 2, 10])[CORE]
     rows = reviews.assign(time=seconds(reviews)).to_numpy()
-    products = pd.DataFrame({"product": [1, 2, 10], "title": "Léon", "category": "Crime"})
+    products = pd.DataFrame({"product": [1, 2, 10], "title": "Léon", "genres": "Crime|Drama"})
     path = tmp_path / "set.zip"
     if release == "mat":
-        path, products = tmp_path / "rating_with_timestamp.mat", products.drop(columns="title")
+        path, products = (
+            tmp_path / "rating_with_timestamp.mat",
+            products.drop(columns="title").assign(genres="Crime"),
+        )
         savemat(path, {"rating": np.insert(rows, [2, 3], 4, axis=1)})
         (tmp_path / "catalog_epinions.txt").write_text("3 Books\r\n4 Crime\r\n")
     else:
@@ -177,9 +182,9 @@ def test_a_saved_log_cut_short_loses_the_score_that_saw_later_text(log, tmp_path
 def test_a_newer_format_is_refused(log, tmp_path):
     log.save(tmp_path)
     rows = pq.read_table(tmp_path / "reviews.parquet")
-    newer = rows.replace_schema_metadata({"earlyrev": json.dumps({"version": 2})})
+    newer = rows.replace_schema_metadata({"earlyrev": json.dumps({"version": 3})})
     pq.write_table(newer, tmp_path / "reviews.parquet")
-    with pytest.raises(EarlyrevError, match="format 2"):
+    with pytest.raises(EarlyrevError, match="format 3"):
         read_log(tmp_path)
 
 
@@ -200,3 +205,28 @@ def test_plain_parquet_opens_from_its_folder_and_is_never_overwritten(log, tmp_p
     with pytest.raises(EarlyrevError, match="not a saved log"):
         log.save(tmp_path)
     assert_same(read_log(tmp_path), ReviewLog.from_frame(reviews, log.products))
+
+
+def test_a_log_saved_in_format_1_opens_whole():
+    """The folder was written by commit 6c2f40d. It has rows that a fresh read would now doubt."""
+    folder = Path(__file__).parent / "inputs" / "saved-format-1"
+    log, stored = read_log(folder), pd.read_parquet(folder / "reviews.parquet")
+    stored["length"] = stored["length"].where(stored["length"] > 0)
+    pd.testing.assert_frame_equal(log.to_frame(), stored, check_dtype=False)
+    pd.testing.assert_frame_equal(
+        log.products.iloc[:, :3], pd.read_parquet(folder / "products.parquet")
+    )
+    assert (log.name, log.rating_scale) == ("Old shop", (0, 10))
+    assert log.set_aside == {"anonymous or missing user": 1}
+    assert {"A Google user", "0"} < set(log.users)
+    assert log.to_frame()["time"].max().year == 2090
+
+
+def test_a_logs_own_tables_give_the_same_log():
+    log = read_log(Path(__file__).parent / "inputs/shops/variants.csv", text=False)
+    log = replace(
+        log, products=log.products.assign(category="Arts, Crafts", categories="Home|Arts, Crafts")
+    )
+    again = ReviewLog.from_frame(log.to_frame(), log.products).products
+    assert again.drop(columns="categories").equals(log.products.drop(columns="categories"))
+    assert set(again["categories"][0].split("|")) == {"Home", "Arts, Crafts"}

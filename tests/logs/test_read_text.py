@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from earlyrev import ReviewLog
-from earlyrev.logs._readers import build
+from earlyrev.logs._readers import loading
 from earlyrev.logs._readers.text import MIN_REVIEWS_PER_WORD, STOP_WORDS
 
 
@@ -15,7 +15,7 @@ def one_users(texts, **columns):
 
 
 def test_similarity_matches_scikit_learn(monkeypatch):
-    monkeypatch.setattr(build, "TEXT_BATCH", 64)
+    monkeypatch.setattr(loading, "TEXT_BATCH", 64)
     rng, n = np.random.default_rng(0), 300
     words = np.array(["the", "And", *(f"W{i}é" for i in range(400))])
     texts = [" ".join(words[rng.zipf(1.3, rng.integers(1, 20)) % 402]) for _ in range(n)]
@@ -37,7 +37,7 @@ def test_similarity_matches_scikit_learn(monkeypatch):
 def test_the_hash_sees_only_the_words():
     same = ["Don't buy Café!", "don\u2019t\xa0BUY<br />CAFE\u0301", " don&#39;t, buy... café"]
     log = one_users([*same, "buy don't café", "?!", None])
-    assert list(log["length"]) == [3, 3, 3, 3, 0, 0]
+    np.testing.assert_array_equal(log["length"], [3, 3, 3, 3, np.nan, np.nan])
     assert list(pd.factorize(log["text_hash"])[0]) == [0, 0, 0, 1, 2, 2]
     assert log["text_hash"][-1] == 0
 

@@ -143,12 +143,15 @@ def test_amazons_metadata_is_found_and_parsed_only_for_reviewed_products(write):
     paths = [["Music", "Blues"], ["Music", "Rock", "Glam"], ["Music", "Rock", "Punk"]]
     write(f"{{'asin': 'p', 'categories': {paths}}}\n{{'asin': 'q', broken\n", "meta_Music.json")
     log = read_log(write(RECORD % 1, "reviews_Music_5.json"))
-    assert log.products.to_numpy().tolist() == [["p", "", "Rock"]]
+    assert log.products.to_numpy().tolist() == [["p", "", "Rock", "Music|Blues|Rock|Glam|Punk", ""]]
 
 
 def test_products_keep_their_order_and_their_differing_roots(write):
     products = read_products(write("SKU,Category\n9,Toys > Cars\n007,Home > Pans\n9,Toys > Cars\n"))
-    assert products.to_numpy().tolist() == [["9", "", "Toys"], ["007", "", "Home"]]
+    assert products.to_numpy().tolist() == [
+        ["9", "", "Toys", "Toys|Cars"],
+        ["007", "", "Home", "Home|Pans"],
+    ]
 
 
 def test_a_products_file_about_other_products_is_refused(write):

@@ -1,13 +1,9 @@
-"""Titles and categories, from a products file or from the reviews themselves."""
+"""Titles, categories and parents, from a products file or from the reviews themselves."""
 
 from __future__ import annotations
 
 import html
-import json
 import re
-from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,62 +11,74 @@ import pandas as pd
 
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs._readers import values, vocabulary
-from earlyrev.logs._readers.columns import PRODUCTS, columns_of, plain
+from earlyrev.logs._readers.categories import NEARLY_ALL, labelled
+from earlyrev.logs._readers.columns import Wanted, columns_of, plain
 from earlyrev.logs._readers.contents import Contents
 from earlyrev.logs._readers.database import Database, Table
-from earlyrev.logs._readers.jsonlines import parse_literal
+from earlyrev.logs._readers.screening import is_misread
 
-NEARLY_ALL = 0.8
 # Tags, closed or not, and the script that some 2018 titles consist of.
 _MARKUP = re.compile(r"^\s*var aPageStart.*|</?[a-zA-Z][^<>]*(>|$)", re.DOTALL)
+_LIKE_AN_ID = re.compile(r".*(id|sku|code|handle|key|number|ean|upc|barcode|slug)")
 
 
-def listed(db: Database, table: Table, only_reviewed: bool = False) -> pd.DataFrame:
-    """The product, title and category in a products table, a row for each id in their order.
-
-    Products that are yet to launch need no id. Each row without one stands for itself.
-    """
-    wanted = PRODUCTS if only_reviewed else replace(PRODUCTS, required=())
-    found = wanted.require(table.name, table.headers)
-    if set(found) <= {"product"} and len(table.headers) > (0 if only_reviewed else len(found)):
-        raise EarlyrevError(
-            f"{table.name} has no title or category column. {columns_of(table.headers)} "
-            f"{PRODUCTS.fix}"
-        )
-    select = ", ".join(f"{table.columns[at]} AS {role}" for role, at in found.items())
-    query = f"SELECT {select} FROM {table.source}"
-    texts = ", ".join(f"{values.text(c, kind)} AS {c}" for c, kind in db.types(query).items())
-    rows = f"SELECT {texts}{'' if 'product' in found else ', NULL::VARCHAR AS product'}"
-    # A product listed twice gets the same values whichever row comes first.
-    fields = "".join(f", min({role}) AS {role}" for role in found if role != "product")
-    if only_reviewed:
-        rest = f"({rows} FROM ({query})) SEMI JOIN products USING (product) GROUP BY product"
-    else:
-        rest = f"""({rows}, row_number() OVER () AS row FROM ({query}))
-            GROUP BY product, CASE WHEN product IS NULL THEN row END ORDER BY min(row)"""
-    frame = db.frame(f"SELECT product{fields} FROM {rest}")
-    return _tidy(frame, table, found)
+def listed(db: Database, table: Table, wanted: Wanted) -> pd.DataFrame:
+    """The products of a table, in its order. They are yet to launch, so a row needs no id."""
+    headers, broken = _load(db, table, replace(wanted, required=()), any_id=False)
+    if broken:
+        raise EarlyrevError(broken)
+    key = "key_0" if "key_0" in headers else "NULL::VARCHAR"
+    frame = db.frame(f"""SELECT {key} AS product {_fields(headers)} FROM listing
+        GROUP BY {key}, CASE WHEN {key} IS NULL THEN rowid END ORDER BY min(rowid)""")
+    return _tidy(frame, table, headers).drop(columns="parent")
 
 
-def describe(db: Database, log: Contents, table: Table, must_match: bool = True) -> Contents:
-    """The log, just built in `db`, with the titles and categories of a products table."""
-    known = listed(db, table, only_reviewed=True)
-    if known.empty and must_match:
+def describe(db: Database, log: Contents, table: Table, wanted: Wanted) -> Contents:
+    """The log, just built in `db`, with what a products table says of its products."""
+    headers, broken = _load(db, table, wanted, any_id="product" not in wanted.chosen)
+    kind, key, matched = _best_match(db, [c for c in headers if c.startswith("key_")])
+    if not matched:
         raise EarlyrevError(
             f"{table.name} lists none of the reviewed products, such as "
-            f"{log.products['product'].iloc[0]!r}. Check `products`, and that the users and "
-            "products are not swapped in `columns`."
+            f"{log.products['product'].iloc[0]!r}. Check `products`, name its column of ids with "
+            "`product_columns`, or see that users and products are not swapped in `columns`."
         )
-    known = log.products[["product"]].merge(known, how="left", on="product").fillna("")
-    return replace(log, products=known.where(known != "", log.products))
+    source = "listing"
+    if "parent" in headers and headers["parent"] != headers[key]:
+        # A shop describes a product on the row of its first variant only.
+        shared = (c for c in headers if c.startswith(("title", "category")))
+        filled = ", ".join(
+            f"coalesce({c}, CASE WHEN parent IS NOT NULL THEN min({c}) OVER family END) AS {c}"
+            for c in shared
+        )
+        source = (
+            f"(SELECT * REPLACE ({filled}) FROM listing WINDOW family AS (PARTITION BY parent))"
+        )
+    frame = db.frame(f"""SELECT product {_fields(headers)} FROM {source}
+        JOIN (FROM product_keys WHERE kind = {kind}) ON key = {key} GROUP BY product""")
+    known = log.products[["product"]].merge(_tidy(frame, table, headers), how="left").fillna("")
+    columns = {"product": headers[key]}
+    columns |= {c.removesuffix("_0"): h for c, h in headers.items() if not c.startswith("key_")}
+    return replace(log, products=known.where(known != "", log.products)).noting(
+        *[f"{broken} Such rows are left out."] * bool(broken),
+        products_file=table.name,
+        product_columns=columns,
+        matched=matched,
+    )
 
 
-def from_reviews(db: Database, table: Table, found: dict[str, int]) -> pd.DataFrame:
-    """Each reviewed product with the title and category that its reviews give most often."""
-    kinds = db.types("kept")
-    sources: dict[str, str] = {role: role for role in ("title", "category") if role in kinds}
-    if "heading" in kinds and _names_the_product(db):
-        sources["title"] = "heading"
+def from_reviews(
+    db: Database, table: Table, headers: dict[str, str]
+) -> tuple[pd.DataFrame, list[str]]:
+    """What the reviews say most often of each product, and which columns of `kept` said it.
+
+    This also makes `product_keys`: every id by which a products file might know a product.
+    """
+    sources: dict[str, str] = {
+        role: role for role in ("title", "category", "parent") if role in headers
+    }
+    if "heading" in headers and is_constant(db, "heading"):
+        sources["title"] = "heading"  # which would otherwise be each review's headline
     joins = "".join(
         f""" LEFT JOIN (SELECT product, first(value ORDER BY n DESC, value) AS {role}
             FROM (SELECT product, {column} AS value, count(*) AS n FROM kept
@@ -78,80 +86,108 @@ def from_reviews(db: Database, table: Table, found: dict[str, int]) -> pd.DataFr
             GROUP BY product) USING (product)"""
         for role, column in sources.items()
     )
-    return _tidy(
-        db.frame(f"SELECT * EXCLUDE (code) FROM products{joins} ORDER BY code"), table, found
-    )
+    ids = [column for column in headers if column.startswith("product_")]
+    others = [
+        f"SELECT DISTINCT product, {i}, {c} FROM kept" for i, c in enumerate(ids, 1) if ids[1:]
+    ]
+    keys = " UNION ALL ".join(["SELECT product, 0 AS kind, product AS key FROM products", *others])
+    db.run(f"CREATE {'TABLE' if others else 'VIEW'} product_keys AS {keys}")
+    frame = db.frame(f"SELECT * EXCLUDE (code) FROM products{joins} ORDER BY code")
+    return _tidy(frame, table, headers), list(sources.values())
+
+
+def is_constant(db: Database, column: str) -> bool:
+    """Whether a column of `kept` has one value for nearly every product with several reviews."""
+    ((share,),) = db.run(f"""SELECT avg(same::INTEGER) FROM (SELECT min({column}) = max({column})
+        AS same FROM kept GROUP BY product HAVING count({column}) > 1)""")
+    return (share or 0) >= NEARLY_ALL
 
 
 def name_categories(log: Contents, catalogue: Path) -> Contents:
     """Replace Ciao's or Epinions's category numbers with the names in their catalogue."""
     names = dict(re.findall(r"(?m)^(\d+)\s+(.*\S)", catalogue.read_text("latin-1")))
-    return replace(log, products=log.products.replace({"category": names}))
+    return replace(log, products=log.products.replace({"category": names, "categories": names}))
 
 
-def _names_the_product(db: Database) -> bool:
-    """A column called "title" may hold each review's headline, which varies within a product."""
-    ((share,),) = db.run("""SELECT avg(same::INTEGER) FROM (SELECT min(heading) = max(heading)
-        AS same FROM kept GROUP BY product HAVING count(heading) > 1)""")
-    return (share or 0) >= NEARLY_ALL
+def _load(db: Database, table: Table, wanted: Wanted, any_id: bool) -> tuple[dict[str, str], str]:
+    """Make the table `listing`. Returns its columns' headers, and a word on any broken rows."""
+    if unknown := set(wanted.chosen) - set(wanted.aliases) - set(wanted.positions):
+        raise EarlyrevError(
+            f"`product_columns` takes product, title and category, not {min(unknown)!r}."
+        )
+    found, names = wanted.candidates(table.headers), list(map(plain, table.headers))
+    keys = found.get("product", [])
+    if any_id:
+        keys += [
+            at for at, name in enumerate(names) if _LIKE_AN_ID.fullmatch(name) and at not in keys
+        ]
+        keys += found.get("title", [])[:1]
+    replace(wanted, required=() if keys else wanted.required).require(table.name, table.headers)
+    if not {"title", "category"} & set(found) and (wanted.required or len(names) > len(keys)):
+        raise EarlyrevError(
+            f"{table.name} has no title or category column. {columns_of(table.headers)} "
+            f"{wanted.fix}"
+        )
+    places = {f"key_{i}": at for i, at in enumerate(keys)}
+    places |= {role: found[role][0] for role in ("title", "parent") if role in found}
+    places |= {f"category_{i}": at for i, at in enumerate(found.get("category", []))}
+    select = ", ".join(f"{table.columns[at]} AS {column}" for column, at in places.items())
+    query = f"SELECT {select}, {table.broken} AS broken FROM {table.source}"
+    kinds = db.types(query)
+    texts = ", ".join(f"{values.text(column, kinds[column])} AS {column}" for column in places)
+    db.run(f"CREATE OR REPLACE TABLE listing AS SELECT {texts}, broken FROM ({query})")
+    # A line of JSON that cannot be parsed has no fields.
+    empty = " AND ".join(f"{column} IS NULL" for column in places)
+    faulty = f"broken OR ({empty})" if "json" in table.source else "broken"
+    ((rows, bad, first),) = db.run(
+        f"SELECT count(*), count(*) FILTER ({faulty}), min(rowid) FILTER ({faulty}) FROM listing"
+    )
+    broken = (
+        f"{bad:,} of the {rows:,} rows in {table.name} are malformed. "
+        f"The first is {table.locate(first)}."
+        if bad
+        else ""
+    )
+    if is_misread(bad, rows):
+        raise EarlyrevError(f"{broken} Check its quotes, brackets and separators.")
+    db.run(f"DELETE FROM listing WHERE broken OR ({empty})")
+    return {column: table.headers[at] for column, at in places.items()}, broken
 
 
-def _tidy(frame: pd.DataFrame, table: Table, found: dict[str, int]) -> pd.DataFrame:
-    frame = frame.reindex(columns=list(vocabulary.PRODUCT_COLUMNS), fill_value="")
-    frame = frame.astype("str").fillna("")
-    names = [plain(header) for header in table.headers]
-    split: Callable[[str], list[str]] = _path
-    if "businessid" in names:
-        split = _yelp_root
-    elif "category" in found and names[found["category"]].startswith("genre"):
-        split = _first_genre
-    category = _useful_level(frame["category"], split)
-    frame["category"] = category.where(category != "", frame.pop("main_category"))
-    if vocabulary.AMAZON_COLUMNS.intersection(names):
-        for column in ("title", "category"):
-            marked = frame[column].str.contains("[<&]|var aPageStart")
-            frame.loc[marked, column] = frame.loc[marked, column].map(_without_html)
-    return frame.assign(categories=frame["category"], parent="")
+def _best_match(db: Database, keys: list[str]) -> tuple[int, str, int]:
+    """Which of the reviews' ids matches which of `keys`, and for how many products.
+
+    Row numbers match small ids by chance, so the likeliest pair stands unless far outdone.
+    """
+    pairs = [
+        (kind, key, matched)
+        for key in keys
+        for kind, matched in db.run(f"""SELECT kind, count(DISTINCT product) FROM product_keys
+            WHERE key IN (SELECT {key} FROM listing) GROUP BY kind ORDER BY kind""")
+    ]
+    most = max((matched for *_, matched in pairs), default=0)
+    return next((pair for pair in pairs if 2 * pair[2] > most), (0, "", 0))
+
+
+def _fields(headers: dict[str, str]) -> str:
+    """A product listed twice gets the same values whichever row comes first."""
+    return "".join(f", min({c}) AS {c}" for c in headers if not c.startswith("key_"))
+
+
+def _tidy(frame: pd.DataFrame, table: Table, headers: dict[str, str]) -> pd.DataFrame:
+    frame, names = frame.astype("str").fillna(""), {plain(header) for header in table.headers}
+    from_amazon = bool(vocabulary.AMAZON_COLUMNS & names)
+    written = frame[[column for column in frame if column.startswith("category")]].rename(
+        columns=headers
+    )
+    labels = labelled(written, "businessid" in names, _without_html if from_amazon else str)
+    title, parent = (frame.get(c, pd.Series("", frame.index, "str")) for c in ("title", "parent"))
+    if from_amazon:
+        marked = title.str.contains("[<&]|var aPageStart")
+        title = title.mask(marked, title[marked].map(_without_html))
+    parent = parent.mask(parent == "0", "")
+    return pd.DataFrame({"product": frame["product"], "title": title, **labels, "parent": parent})
 
 
 def _without_html(text: str) -> str:
     return " ".join(html.unescape(_MARKUP.sub(" ", text)).split())
-
-
-def _useful_level(written: pd.Series, split: Callable[[str], list[str]]) -> pd.Series:
-    """The root of each path or, if nearly all share one root, the level below it."""
-    codes, distinct = pd.factorize(written)
-    paths = [split(value) or [""] for value in distinct]
-    roots = pd.array([path[0] for path in paths], "str").take(codes)
-    shares = pd.Series(roots[roots != ""]).value_counts(normalize=True)
-    depth = 2 if shares.max() >= NEARLY_ALL else 1
-    levels = pd.array([path[:depth][-1] for path in paths], "str")
-    return pd.Series(levels.take(codes), written.index)
-
-
-def _path(written: str, separator: str = " > ") -> list[str]:
-    """The levels in "A > B", in a list, or in the most typical of a list of lists."""
-    if written.startswith("["):
-        for parse in (json.loads, parse_literal):
-            with suppress(ValueError, RecursionError):
-                path = parse(written)
-                if isinstance(path, list):
-                    return [str(level).strip() for level in _typical(path) if level]
-    return [level.strip() for level in written.split(separator)]
-
-
-def _typical(paths: list) -> list:
-    """Amazon lists a product's paths alphabetically, so the first alone would favour "Blues"."""
-    if not paths or not all(isinstance(path, list) for path in paths):
-        return paths
-    shared = Counter(str(path[:2]) for path in paths)
-    return max(paths, key=lambda path: (path[:1] == paths[0][:1], shared[str(path[:2])]))
-
-
-def _first_genre(written: str) -> list[str]:
-    return [] if written == "(no genres listed)" else _path(written, "|")[:1]
-
-
-def _yelp_root(written: str) -> list[str]:
-    tags = _path(written, ",")
-    return ([root for root in vocabulary.YELP_ROOTS if root in tags] or sorted(tags))[:1]

@@ -13,12 +13,15 @@ import pyarrow.parquet as pq
 
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs._readers.archives import signature
-from earlyrev.logs._readers.build import TEXT_COLUMNS, build_log
-from earlyrev.logs._readers.columns import review_columns
+from earlyrev.logs._readers.build import TEXT_COLUMNS, VOTES, build_log, finish
+from earlyrev.logs._readers.columns import REVIEWS as USUAL
 from earlyrev.logs._readers.contents import Contents
 from earlyrev.logs._readers.database import Database, Table
+from earlyrev.logs._readers.request import Request
+from earlyrev.logs._readers.vocabulary import REQUIRED
 
-VERSION = 1
+VERSION = 2
+"""Format 1 has no `categories` or `parent`, and a `length` of 0 where there was no text."""
 KEY = b"earlyrev"
 REVIEWS, PRODUCTS = "reviews.parquet", "products.parquet"
 BATCH = 1 << 20
@@ -71,24 +74,39 @@ def saved_facts(path: Path) -> dict | None:
 
 
 def reopen(
-    db: Database,
-    table: Table,
-    facts: dict,
-    scale: tuple[float, float] | None,
-    period: str,
-    text: bool,
+    db: Database, table: Table, facts: dict, request: Request, catalogue: Path | None
 ) -> Contents:
-    """The reviews of a saved log, with the facts that rows alone cannot give."""
-    chosen = dict.fromkeys(review_columns().aliases, "")
-    chosen |= {h: h for h in table.headers if text or h not in TEXT_COLUMNS}
-    wanted = replace(review_columns(), chosen=chosen)
-    log = build_log(db, table, wanted, facts["name"], scale or tuple(facts["rating_scale"]), period)
+    """A saved log, with the facts that rows alone cannot give. No row of it is doubted."""
+    own = (*REQUIRED, *VOTES[:2])
+    wanted = replace(
+        USUAL,
+        aliases=dict.fromkeys(own, ""),
+        chosen={header: header for header in table.headers},
+    )
+    scale = request.scale or tuple(facts["rating_scale"])
+    log = build_log(
+        db, table, replace(request, name=facts["name"], wanted=wanted, scale=scale, trusted=True)
+    )
+    if facts["version"] == 1 and {"length", "text_hash"} <= set(log.reviews):
+        length = log.reviews["length"].astype("float32")
+        log = replace(log, reviews=log.reviews.assign(length=length.where(length > 0)))
     set_aside = dict(facts["set_aside"])
     for fault, n in log.set_aside.items():
         set_aside[fault] = set_aside.get(fault, 0) + n
-    if db.run(f"SELECT count(*) FROM {table.source}") == [(len(log.reviews),)]:
-        window = tuple(facts["window"]) if period == "true" else log.window
-        return replace(log, window=window, set_aside=set_aside)
-    # The similarities were measured against reviews that are now left out.
-    reviews = log.reviews.drop(columns="text_similarity", errors="ignore")
-    return replace(log, reviews=reviews, set_aside=set_aside)
+    if catalogue:
+        stored = pd.read_parquet(catalogue)
+        stored = stored if "categories" in stored else stored.assign(categories=stored["category"])
+        known = log.products[["product"]].merge(stored, how="left")
+        log = replace(
+            log, products=known.reindex(columns=list(log.products)).astype("str").fillna("")
+        )
+    whole = db.run(f"SELECT count(*) FROM {table.source}") == [(len(log.reviews),)]
+    # The similarities were measured against any reviews that are now left out.
+    dropped = TEXT_COLUMNS if not request.text else () if whole else ("text_similarity",)
+    if whole and request.period == "true":
+        log = replace(log, window=tuple(facts["window"]))
+    # Variants were told by their wording, which may not have been kept.
+    log = log if whole and facts["version"] > 1 else finish(log)
+    return replace(
+        log, reviews=log.reviews.drop(columns=list(dropped), errors="ignore"), set_aside=set_aside
+    )

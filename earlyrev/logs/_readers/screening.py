@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from earlyrev.errors import EarlyrevError, NotEnoughData
-from earlyrev.logs._readers import values, vocabulary
-from earlyrev.logs._readers.database import Database, Table, literal
-from earlyrev.logs.days import to_day
+from earlyrev.logs._readers import outliers, values, vocabulary
+from earlyrev.logs._readers.database import Database, Table
+from earlyrev.logs._readers.request import Request
+from earlyrev.logs.days import to_date, to_day
 
-Scale = str | Sequence[float] | None
-
-# More faulty rows than this many, plus this share of the file, mean that it was misread.
-FEW_ROWS, FEW_SHARE = 2, 0.02
-
-NO_USER, OFF_SCALE = "anonymous or missing user", "rating outside the scale"
-_SPREADSHEET = "A spreadsheet has overwritten ids. Export the file again, with ids as text."
+NO_USER, NO_PRODUCT, UNRATED = "anonymous or missing user", "missing product", "not rated"
+OFF_SCALE, FAR, TOO_MANY = (
+    "rating outside the scale",
+    "date far from the others",
+    "more yes votes than votes",
+)
 _CHECK = "Check the file, and which column is which (`columns`)."
-# Each fault's test on the view `parsed`, and the advice when it is common. The first one counts.
+# Each fault's test on the view `named`, and the advice when it is common. The first one counts.
 FAULTS = {
     "malformed row": ("broken", "Check the row's quotes, brackets and separators."),
     "unreadable time": (
@@ -32,20 +29,23 @@ FAULTS = {
         "Times must be dates or Unix times, not bin numbers. Give another form of date with "
         "`date_format`, or another column with `columns`.",
     ),
+    UNRATED: ("rating IS NULL AND unrated", _CHECK),
     "unreadable rating": ("rating IS NULL OR NOT isfinite(rating)", _CHECK),
-    "missing product": ("product IS NULL", _CHECK),
+    NO_PRODUCT: ("product IS NULL", _CHECK),
     "id damaged by a spreadsheet": (
         f"{values.damaged('user')} OR {values.damaged('product')}",
-        _SPREADSHEET,
+        "A spreadsheet has overwritten ids. Export the file again, with ids as text.",
     ),
     "unreadable votes": (
         "helpful_yes IS NULL OR helpful_total IS NULL",
         'Name the column of helpful votes, or leave it out with `columns="helpful_yes="`.',
     ),
-    NO_USER: (
-        f"user IS NULL OR lower(user) IN ({', '.join(map(literal, vocabulary.ANONYMOUS))})",
-        _CHECK,
+    TOO_MANY: (
+        "helpful_yes > helpful_total",
+        "If the total holds the no votes, name its column as helpful_no in `columns`. Or leave the "
+        'votes out with `columns="helpful_yes="`.',
     ),
+    NO_USER: ("user IS NULL", _CHECK),
 }
 
 
@@ -57,76 +57,89 @@ class Screening:
     window: tuple[int, int]
     rating_scale: tuple[float, float]
     set_aside: dict[str, int]
+    notes: list[str]
 
 
-def parse_scale(scale: Scale) -> tuple[float, float] | None:
-    """The two ends of a scale given as "0-10" or as a pair."""
-    if scale is None:
-        return None
-    ends: Sequence = scale
-    if isinstance(scale, str):
-        match = re.fullmatch(r"\s*(-?\d*\.?\d+)\s*(?:-|to|,)\s*(-?\d*\.?\d+)\s*", scale)
-        ends = match.groups() if match else ()
-    if len(ends) != 2 or not float(ends[0]) < float(ends[1]):
-        raise EarlyrevError(
-            f"`rating_scale` is the lowest and highest rating, as in 0-10, not {scale!r}."
-        )
-    return float(ends[0]), float(ends[1])
+def is_misread(faulty: int, rows: int) -> bool:
+    """Whether so many faulty rows are more than the odd slip."""
+    return faulty > 2 + 0.02 * rows
 
 
-def parse_period(since: str | date | None, until: str | date | None) -> str:
-    """SQL that is true for the days from `since` to `until`."""
-    tests = ["true"]
-    for option, when, sign in (("`since`", since, ">="), ("`until`", until, "<=")):
-        try:
-            if when is not None:
-                day = to_day(date.fromisoformat(when) if isinstance(when, str) else when)
-                tests.append(f"day {sign} {day}")
-        except ValueError as error:
-            raise EarlyrevError(
-                f"{option} takes a date such as 2014-07-21, not {when!r}."
-            ) from error
-    return " AND ".join(tests)
-
-
-def screen(db: Database, table: Table, scale: tuple[float, float] | None, period: str) -> Screening:
-    """Make the view `kept` from the view `parsed`, or refuse a table that was misread."""
-    cases = " ".join(f"WHEN {test} THEN '{fault}'" for fault, (test, _) in FAULTS.items())
-    db.run(f"CREATE VIEW judged AS SELECT *, CASE {cases} END AS fault FROM parsed")
-    groups = db.frame(f"""SELECT fault, rating, coalesce({period}, true) AS asked, count(*) AS n,
-        min(day) AS first, max(day) AS last FROM judged GROUP BY ALL""")
-    total = int(groups["n"].sum())
-    if not total:
+def screen(db: Database, table: Table, request: Request) -> Screening:
+    """Make the view `kept` from the view `named`, or refuse a table that was misread."""
+    db.run(f"CREATE VIEW judged AS SELECT *, {_fault(request)} AS fault FROM named")
+    groups = db.frame("SELECT fault, rating, day, asked, count(*) AS n FROM judged GROUP BY ALL")
+    if groups.empty:
         raise EarlyrevError(f"{table.name} has no reviews.")
     groups = groups[groups["asked"]].astype({"fault": "str"})
-    low, high = scale or _default_scale(table.name, groups.loc[groups["fault"].isna(), "rating"])
-    on_scale = groups["rating"].between(np.float32(low), np.float32(high))
-    groups["fault"] = groups["fault"].mask(groups["fault"].isna() & ~on_scale, OFF_SCALE)
-    set_aside = {str(fault): int(n) for fault, n in groups.groupby("fault")["n"].sum().items()}
-    kept = groups[groups["fault"].isna()]
-
-    within = f"rating BETWEEN {low}::FLOAT AND {high}::FLOAT"
-    faults = {fault: n for fault, n in set_aside.items() if fault != NO_USER}
-    if sum(faults.values()) > FEW_ROWS + FEW_SHARE * total or sum(set_aside.values()) == total:
-        fault = max(faults or set_aside, key=set_aside.__getitem__)
-        if fault == OFF_SCALE:
-            test = f"fault IS NULL AND NOT {within}"
-            advice = f"If the scale is not {low:g}-{high:g}, give it with `rating_scale`."
-        else:
-            test, advice = f"fault = '{fault}'", FAULTS[fault][1]
-        raise EarlyrevError(
-            f"{set_aside[fault]:,} of the {total:,} rows in {table.name} cannot be used: {fault}. "
-            f"The first is {_first(db, table, f'{test} AND coalesce({period}, true)')}. {advice}"
-        )
-    if kept.empty:
+    if groups.empty:
         raise NotEnoughData(
-            f"{table.name} has no reviews in those dates. Change `since` or `until`."
+            f"{table.name} has no such reviews. Change `since`, `until` or `where`."
+        )
+    sound = groups["fault"].isna()
+    low, high = request.scale or _default_scale(table.name, groups.loc[sound, "rating"])
+    groups.loc[sound & ~groups["rating"].between(np.float32(low), np.float32(high)), "fault"] = (
+        OFF_SCALE
+    )
+    within = f"rating BETWEEN {low}::FLOAT AND {high}::FLOAT"
+    _refuse_misread(db, table, groups, within, (low, high))
+
+    counts = groups[groups["fault"].isna()].groupby("day")["n"].sum()
+    ends = (not request.trusted and day is None for day in (request.since, request.until))
+    first, last = outliers.usual_days(counts, *ends)
+    far, counts = counts.drop(counts.loc[first:last].index), counts.loc[first:last]
+    set_aside = {str(fault): int(n) for fault, n in groups.groupby("fault")["n"].sum().items()}
+    notes = outliers.bulk_imports(counts)
+    if len(far):
+        set_aside[FAR] = int(far.sum())
+        ends_asked = [f'`since="{to_date(far.index[0])}"`'] * bool(far.index[0] < first)
+        ends_asked += [f'`until="{to_date(far.index[-1])}"`'] * bool(far.index[-1] > last)
+        notes.append(
+            f"Nearly all reviews are from {to_date(first)} to {to_date(last)}, and the few far "
+            f"from those days are set aside. To keep them, give {' and '.join(ends_asked)}."
         )
     # With nothing to leave out, later scans are spared the tests.
-    tests = f"fault IS NULL AND {within} AND " if set_aside else ""
-    db.run(f"CREATE VIEW kept AS FROM judged WHERE {tests}{period}")
-    window = int(kept["first"].min()), int(kept["last"].max())
-    return Screening(int(kept["n"].sum()), window, (low, high), set_aside)
+    tests = f" AND fault IS NULL AND {within} AND day BETWEEN {first} AND {last}" * bool(set_aside)
+    db.run(f"CREATE VIEW kept AS FROM judged WHERE asked{tests}")
+    return Screening(int(counts.sum()), (first, last), (low, high), set_aside, notes)
+
+
+def _fault(request: Request) -> str:
+    tests = {fault: test for fault, (test, _) in FAULTS.items()}
+    if request.scale and request.scale[0] > 0:
+        tests[UNRATED] += " OR rating = 0"
+    if request.trusted:
+        del tests[TOO_MANY]
+    first, *rest = (f"WHEN {test} THEN '{fault}'" for fault, test in tests.items())
+    return f"CASE {first} WHEN unpublished IS NOT NULL THEN unpublished {' '.join(rest)} END"
+
+
+def _refuse_misread(
+    db: Database, table: Table, groups: pd.DataFrame, within: str, scale: tuple[float, float]
+) -> None:
+    """A shop may have many unpublished, unrated or anonymous rows. Other faults are signs."""
+    counts, total = groups.groupby("fault")["n"].sum(), groups["n"].sum()
+    signs = counts[counts.index.isin({*FAULTS, OFF_SCALE} - {NO_USER, NO_PRODUCT, UNRATED})]
+    if 2 * counts.get(NO_PRODUCT, 0) > total:  # fewer may be reviews of the shop
+        signs[NO_PRODUCT] = counts[NO_PRODUCT]
+    if is_misread(signs.sum(), total):
+        counts = signs
+    elif counts.sum() < total:
+        return
+    fault = counts.idxmax()
+    test, advice = f"fault = '{fault}'", FAULTS.get(fault, ("", "Choose rows with `where`."))[1]
+    if fault == OFF_SCALE:
+        test, (low, high) = f"fault IS NULL AND NOT {within}", scale
+        advice = f"If the scale is not {low:g}-{high:g}, give it with `rating_scale`."
+        if (groups.loc[groups["fault"] == OFF_SCALE, "rating"] == 0).all():
+            advice = (
+                f'Give `rating_scale="0-{high:g}"` if 0 is a rating, or '
+                f'`rating_scale="{low:g}-{high:g}"` if it means not rated.'
+            )
+    raise EarlyrevError(
+        f"{counts[fault]:,} of the {total:,} rows in {table.name} cannot be used: {fault}. "
+        f"The first is {_first(db, table, f'{test} AND asked')}. {advice}"
+    )
 
 
 def _default_scale(source: str, ratings: pd.Series) -> tuple[float, float]:

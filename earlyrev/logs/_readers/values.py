@@ -3,6 +3,7 @@
 from earlyrev.logs._readers.database import literal
 
 _MISSING = "('', 'na', 'n/a', 'nan', 'null', 'none', '-')"
+_FRACTION = r"^\s*([\d,]+) ?(?:/|of|out of) ?([\d,]+)(?: [a-z].*)?\s*$"
 _SPACES = literal(" \t\r\n\xa0\u200b\ufeff")
 
 
@@ -39,6 +40,11 @@ def rating(column: str, kind: str) -> str:
     return f"coalesce(try_cast({column}::VARCHAR AS FLOAT), try_cast({number} AS FLOAT))"
 
 
+def is_blank(column: str) -> str:
+    """Whether a cell is empty, or says that it is."""
+    return f"coalesce(lower({text(column, 'VARCHAR')}), '') IN {_MISSING}"
+
+
 def votes(column: str, kind: str) -> str:
     """A count from 1234 or "1,234": 0 if missing or negative, and NULL if unreadable."""
     if is_number(kind):
@@ -50,17 +56,25 @@ def votes(column: str, kind: str) -> str:
         WHEN {column} IS NULL THEN 0
         WHEN strlen({column}::VARCHAR) < 4 AND try_cast({column} AS INTEGER) >= 0
             THEN try_cast({column} AS INTEGER)
-        WHEN coalesce(lower({value}), '') IN {_MISSING} THEN 0
+        WHEN {is_blank(column)} THEN 0
         WHEN regexp_full_match({value}, '-\\d+') THEN 0
         WHEN regexp_full_match({value}, '[1-9]\\d{{0,2}}({mark}\\d{{3}})+([.,]0{{1,2}})?')
             THEN try_cast({digits} AS INTEGER)
         ELSE try_cast(replace({value}, ',', '.') AS INTEGER) END"""
 
 
+def has_total(column: str) -> str:
+    """Whether a cell holds both counts of votes."""
+    return f"starts_with({column}, '[') OR regexp_matches({column}, '{_FRACTION}')"
+
+
 def vote_part(column: str, position: int) -> str:
-    """One count out of Amazon's "[yes, total]", or the useful votes out of Yelp's object."""
-    return f"""CASE WHEN starts_with({column}, '[')
+    """One count out of "[3, 4]", "3/4", "3 people found this helpful", or Yelp's object."""
+    words = rf"regexp_replace({column}, '^One person', '1 person', 'i')"
+    return rf"""CASE WHEN starts_with({column}, '[')
             THEN coalesce(try(coalesce(json_extract_string({column}, {position - 1}), '')), '?')
         WHEN starts_with({column}, '{{')
-            THEN regexp_extract({column}, 'useful.: ?(-?\\d+)', 1)
-        ELSE {column} END"""
+            THEN regexp_extract({column}, 'useful.: ?(-?\d+)', 1)
+        WHEN regexp_matches({column}, '{_FRACTION}')
+            THEN regexp_extract({column}, '{_FRACTION}', {position})
+        ELSE regexp_replace({words}, ' (people|person) found .*', '') END"""
