@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from earlyrev import stats
-from earlyrev.errors import NotEnoughData
+from earlyrev.errors import EarlyrevError, NotEnoughData
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,6 +60,8 @@ class Comparison:
         """One method's score on each unit."""
         if method not in self._scored:
             raise NotEnoughData(f"{method} was not run. Add it to `models`.")
+        if metric not in (*self.metrics, "mean"):
+            raise EarlyrevError(f"There is no metric {metric!r}. Choose from {self.metrics}.")
         return self.wide[metric, method]
 
     def mean(self, method: str, metric: str = "mean") -> stats.Estimate:
