@@ -23,7 +23,7 @@ INTERVALS = [
 @pytest.mark.parametrize("form", INTERVALS)
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize("moved", range(3))
-@pytest.mark.parametrize(("error", "inside", "outside"), [(0.002, 1, 2), (0.04, 10, 12)])
+@pytest.mark.parametrize(("error", "inside", "outside"), [(0.002, 2, 3), (0.04, 30, 32)])
 def test_the_slack_grows_with_the_error(form, sign, moved, error, inside, outside):
     stored = [0.3 * sign + z * error for z in (0, -1.96, 1.96)]
 
