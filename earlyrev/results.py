@@ -8,7 +8,15 @@ from earlyrev.csv_files import read_table
 from earlyrev.errors import EarlyrevError
 from earlyrev.paths import BENCHMARKS, PUBLISHED, RESULTS
 
-LOGS = ("amazon-music", "amazon-instruments", "ciao", "yelpzip", "movietweetings")
+LOGS = (
+    "amazon-music",
+    "amazon-toys",
+    "amazon-instruments",
+    "ciao",
+    "yelpzip",
+    "movietweetings",
+    "steam",
+)
 
 
 def recorded(part: str, table: str, logs: str | tuple[str, ...] = LOGS) -> pd.DataFrame:
@@ -51,6 +59,16 @@ def scorecard() -> pd.DataFrame:
         False
     """
     return read_table(RESULTS / "claims.csv")
+
+
+def cells() -> pd.DataFrame:
+    """As :func:`scorecard`, for each `scope` and for each single change of `reading` too."""
+    return read_table(RESULTS / "cells.csv")
+
+
+def conclusions() -> pd.DataFrame:
+    """Every claim's overall `verdict`, whether it is `fragile`, and its summary over the logs."""
+    return read_table(RESULTS / "overall.csv")
 
 
 def published(name: str) -> pd.DataFrame:

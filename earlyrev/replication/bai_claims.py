@@ -1,6 +1,5 @@
 """Bai et al.'s empirical claims, each as estimates that should be above zero."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,22 +7,27 @@ import numpy as np
 import pandas as pd
 
 from earlyrev import stats, tails
+from earlyrev.comparison import Comparison
 from earlyrev.errors import NotEnoughData
-from earlyrev.replication.rule import Claim
-from earlyrev.reviewers import activity, popularity
+from earlyrev.replication.rule import Claim, Margin
+from earlyrev.results import published
+from earlyrev.reviewers import BASELINES, ReviewerStudy, activity, popularity
 from earlyrev.reviewers.protocol import METRICS
-from earlyrev.reviewers.rankers.base import BASELINES
 from earlyrev.reviewers.stages import EARLY
-from earlyrev.reviewers.study import DIMENSIONS, SHARES, ReviewerStudy
+from earlyrev.reviewers.study import DIMENSIONS, SHARES
 from earlyrev.stats import Estimate
 
-BEST_MARGIN = 0.01
+TOLERANCE = 0.01
 """How far another size may be ahead, on the mean of the five metrics, with 200 still "best"."""
 MIN_USERS = 30
 GROUPS = 20
 LEADERS = ("ts", "svmcomp")
 
-Parts = Callable[[ReviewerStudy], list[Estimate]]
+_TABLE_4 = published("bai_table4").query("log == 'Amazon (paper)'")
+AMAZON = _TABLE_4.pivot(index="method", columns="metric", values="value").assign(
+    mean=lambda t: t.mean(axis=1)
+)
+"""The paper's scores on its Amazon set."""
 
 
 def heavy_tail(study: ReviewerStudy) -> list[Estimate]:
@@ -71,125 +75,195 @@ def early_gap(measure: str, study: ReviewerStudy) -> list[Estimate]:
     return [study.gaps[measure, "all reviews"]]
 
 
+def star_gap(study: ReviewerStudy) -> Estimate:
+    """The gap in ratings, on a scale that is stretched to five stars."""
+    (gap,), (low, high) = early_gap("rating", study), study.log.rating_scale
+    stretch = 1 if high == 5 else 4 / (high - low)
+    return replace(gap, value=stretch * gap.value, error=stretch * gap.error)
+
+
 def higher_rating(study: ReviewerStudy) -> list[Estimate]:
     """The gap in ratings with spammers removed, then with them kept.
 
     The spam score removes early reviewers who are far from the crowd, and those are mostly harsh.
     That alone opens a small gap, so the claim has to hold both ways.
     """
-    uncut = ReviewerStudy(study.log, replace(study.settings, spam_share=0))
-    return early_gap("rating", study) + early_gap("rating", uncut)
+    return [star_gap(study), star_gap(study.varied(spam_share=0))]
 
 
 def pull(column: str, sign: int, study: ReviewerStudy) -> list[Estimate]:
     """The change in popularity that goes with `column`, in the claimed direction."""
-    change = popularity.pull(study.popularity, column, study.settings.seed)
+    products = study.popularity
+    if column in popularity.TONES and column in products and "helpful_total" not in study.log:
+        products = products.assign(**{column: products[column].rank(pct=True)})
+    change = popularity.pull(products, column, study.settings.seed)
     return [replace(change, value=sign * change.value)]
 
 
-def beats(winners: tuple[str, ...], losers: tuple[str, ...], metric: str = "mean") -> Parts:
+def gated(scores: Comparison) -> Comparison:
+    """The scores, unless merely having a history gives the reviewers away."""
+    if scores.difference("seen", "random").interval()[0] > 0:
+        raise NotEnoughData("The control Seen beats Random, so this set cannot test a ranker.")
+    return scores
+
+
+def beats(
+    winners: tuple[str, ...], losers: tuple[str, ...], metric: str, study: ReviewerStudy
+) -> list[Estimate]:
     """Each of `winners` minus each of `losers`."""
-    return lambda study: [
-        study.comparison.difference(winner, loser, metric)
-        for winner in winners
-        for loser in losers
-        if loser not in winners
-    ]
+    scores = gated(study.comparison)
+    return [scores.difference(a, b, metric) for a in winners for b in losers]
 
 
 def more_data(study: ReviewerStudy) -> list[Estimate]:
-    """The nine methods' mean score with all training products, minus that with a fifth."""
-    least, most = (study.by_share[share].wide["mean"] for share in (SHARES[0], SHARES[-1]))
-    gain: pd.Series = (most - least).mean(axis=1)
-    return [stats.mean(gain, seed=study.settings.seed)]
+    """The methods' mean score with all training products, minus that with a fifth."""
+    scores = gated(study.comparison)
+    least = study.by_share[SHARES[0]]
+    gains = [scores.series(name) - least.series(name) for name in (*BASELINES, "merm")]
+    return [scores.average(pd.concat(gains, axis=1).mean(axis=1))]
+
+
+def leads_at_every_size(study: ReviewerStudy) -> list[Estimate]:
+    """MERM minus each baseline, with each share of the training products."""
+    gated(study.comparison)
+    return [
+        scores.difference("merm", name) for scores in study.by_share.values() for name in BASELINES
+    ]
 
 
 def best_size(study: ReviewerStudy) -> list[Estimate]:
-    """MERM with 200 dimensions minus each other size, plus the margin."""
+    """MERM with 200 dimensions minus each other size, plus the tolerance."""
+    gated(study.comparison)
     others = (size for size in DIMENSIONS if size != 200)
-    gains = (study.by_dimension.difference("merm 200", f"merm {size}", "mean") for size in others)
-    return [replace(gain, value=gain.value + BEST_MARGIN) for gain in gains]
+    gains = (study.by_dimension.difference("merm 200", f"merm {size}") for size in others)
+    return [replace(gain, value=gain.value + TOLERANCE) for gain in gains]
+
+
+def contest(
+    name: str, text: str, winners: tuple[str, ...], losers: tuple[str, ...], metric: str = "mean"
+) -> Claim:
+    """A claim that Table 4 prints, with its narrowest gap on Amazon as the published effect."""
+    scores = AMAZON[metric]
+    margin = Margin.half_of(scores[list(winners)].min() - scores[list(losers)].max())
+    gap = "The narrowest gap" if len(winners) * len(losers) > 1 else "The gap"
+    measured = f"{gap}, in {_MEAN if metric == 'mean' else metric}"
+    return Claim(name, text, measured, partial(beats, winners, losers, metric), margin)
+
+
+def _others(*names: str) -> tuple[str, ...]:
+    return tuple(name for name in BASELINES if name not in names)
+
+
+def _in_votes(study: ReviewerStudy) -> Margin | None:
+    counts = "helpful_yes" in study.log and "helpful_total" not in study.log
+    return Margin(0.5, "half a vote, where votes have no denominator") if counts else None
 
 
 _MEAN = "the mean of the five metrics"
 _PERCENTILE = "popularity percentile (0 to 1) within a category"
+_HELPFUL = published("bai_table2").query("measure == 'helpfulness'").set_index("stage")["value"]
+_FIVE_PLACES = Margin(0.05, "five percentiles, from the least helpful to the most")
+_PRINTED = Margin(0.01, "one point in a score; the paper's figure has no numbers")
 
-CLAIMS = (
+DESCRIPTIVE = (
     Claim(
         "early_heavy_tail",
         "Early-review counts are heavy-tailed",
         "Log-likelihood a user, power law minus geometric law",
         heavy_tail,
+        Margin(0.01, "each user's count is 1% likelier"),
     ),
     Claim(
         "early_by_category",
         "They vary by category",
         "Share of early reviewers who are early again, higher minus lower categories",
         category_spread,
+        Margin(0.05, "one early reviewer in twenty"),
     ),
     Claim(
         "early_rating",
         "Early reviewers rate higher",
-        "Early minus later rating on the log's scale, with spammers removed and kept",
+        "Early minus later rating in stars: the weaker of spammers removed and kept",
         higher_rating,
+        Margin(0.05, "it would change a mean that is shown to a tenth of a star"),
     ),
     Claim(
         "early_helpful",
         "They are more helpful",
-        "Early minus later helpfulness",
+        "Early minus later helpfulness: the share of yes votes, or else their number",
         partial(early_gap, "helpfulness"),
+        Margin.half_of(_HELPFUL["early"] - _HELPFUL["majority"]),
+        _in_votes,
     ),
     Claim(
         "early_length",
         "They write longer",
         "Early minus later words a review",
         partial(early_gap, "length"),
+        Margin(10, "a short sentence"),
     ),
     Claim(
         "rating_popularity",
         "High early ratings go with popularity",
         f"Gain in {_PERCENTILE} for one early star",
         partial(pull, "early_rating", 1),
+        Margin(0.02, "two percentiles a star"),
     ),
     Claim(
         "helpful_praise",
         "Helpful praise goes with popularity",
-        f"Gain in {_PERCENTILE} as positive early reviews get all yes votes",
+        f"Gain in {_PERCENTILE} as positive early reviews go from least to most helpful",
         partial(pull, "positive", 1),
+        _FIVE_PLACES,
     ),
     Claim(
         "helpful_complaint",
         "Helpful complaints go against it",
-        f"Loss of {_PERCENTILE} as negative early reviews get all yes votes",
+        f"Loss of {_PERCENTILE} as negative early reviews go from least to most helpful",
         partial(pull, "negative", -1),
+        _FIVE_PLACES,
     ),
-    Claim("ner_beats_nr", "NER beats NR", f"Difference in {_MEAN}", beats(("ner",), ("nr",))),
-    Claim("sper_beats_per", "SPER beats PER", f"Difference in {_MEAN}", beats(("sper",), ("per",))),
-    Claim(
-        "ts_svm_lead",
-        "TrueSkill and SVMComp lead the baselines",
-        f"Each minus each other baseline, in {_MEAN}",
-        beats(LEADERS, BASELINES),
-    ),
+)
+ON_TABLE_4 = (
+    contest("nr_worst", "NR is the worst baseline", _others("nr"), ("nr",)),
+    contest("ner_beats_nr", "NER beats NR", ("ner",), ("nr",)),
+    contest("sper_beats_per", "SPER beats PER", ("sper",), ("per",)),
+    contest("bc_beats_bt", "Blade-Chest beats Bradley-Terry", ("bc",), ("bt",)),
+    contest("ts_svm_lead", "TrueSkill and SVMComp lead the baselines", LEADERS, _others(*LEADERS)),
+    contest("merm_beats_ts_svm", "MERM beats TrueSkill and SVMComp", ("merm",), LEADERS),
     *(
-        Claim(
+        contest(
             f"merm_best_{metric}",
             f"MERM beats all baselines on {metric}",
-            f"MERM minus each baseline, in {metric}",
-            beats(("merm",), BASELINES, metric),
+            ("merm",),
+            BASELINES,
+            metric,
         )
         for metric in METRICS
     ),
+)
+ON_SWEEPS = (
     Claim(
         "more_data",
         "More training data helps",
         f"All minus a fifth of the training products, in {_MEAN} over nine methods",
         more_data,
+        _PRINTED,
+    ),
+    Claim(
+        "merm_every_size",
+        "MERM leads at every training size",
+        f"The narrowest gap to a baseline at any of five sizes, in {_MEAN}",
+        leads_at_every_size,
+        _PRINTED,
     ),
     Claim(
         "best_200",
         "200 dimensions is best",
-        f"MERM at 200 minus each other size, in {_MEAN}, plus a margin of {BEST_MARGIN}",
+        f"MERM at 200 minus the best other size, in {_MEAN}, plus a tolerance of {TOLERANCE}",
         best_size,
+        Margin(TOLERANCE / 2, "half of the tolerance"),
     ),
 )
+PREDICTIVE = (*ON_TABLE_4, *ON_SWEEPS)
+CLAIMS = (*DESCRIPTIVE, *PREDICTIVE)

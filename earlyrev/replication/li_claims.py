@@ -11,7 +11,8 @@ from earlyrev.affinity.forecasters import affrank
 from earlyrev.affinity.settings import FEATURES, PAPER_MODELS, RankSettings
 from earlyrev.affinity.study import RankStudy
 from earlyrev.errors import NotEnoughData
-from earlyrev.replication.rule import Claim
+from earlyrev.replication.rule import Claim, Margin
+from earlyrev.results import published
 from earlyrev.stats import Estimate
 
 SYMMETRY_MARGIN = 0.15
@@ -86,51 +87,61 @@ def best_at_every_k(study: RankStudy) -> list[Estimate]:
     return [scores.difference("affrank", m, k) for m in PAPER_MODELS[:-1] for k in scores.metrics]
 
 
+_STATED = published("li_stated").set_index("name")["value"]
 _MEAN = "NDCG, averaged over k from 5 to 25"
+_NDCG = Margin(0.01, "one point of NDCG; the paper's figure has no numbers")
 _FEATURES = ("Rank history", "Evolution distance", "Average rating")
 
 
 def _contest(name: str, text: str, winner: str, loser: str) -> Claim:
     parts = partial(beats, winner.lower(), loser.lower())
-    return Claim(name, text, f"{winner} minus {loser}, in {_MEAN}", parts)
+    return Claim(name, text, f"{winner} minus {loser}, in {_MEAN}", parts, _NDCG)
 
 
 CLAIMS = (
     Claim(
         "affinity_spikes",
         "Affinity rises in spikes, falls smoothly",
-        "Mean rise minus mean fall, in new ratings a slot",
+        "Mean rise over mean fall, less one",
         spikes,
+        Margin(0.05, "a rise that is a twentieth larger than a fall"),
     ),
     Claim(
         "rank_symmetric",
         "Rank changes are symmetric",
         f"A margin of {SYMMETRY_MARGIN} minus the gap between the two sides' exponents",
         symmetric,
+        Margin.half_of(
+            SYMMETRY_MARGIN - abs(_STATED["exponent_negative"] - _STATED["exponent_positive"])
+        ),
     ),
     Claim(
         "rank_heavy_tail",
         "Rank changes are heavy-tailed",
         "Log-likelihood a change, power law minus geometric law, on each side",
         heavy_tails,
+        Margin(0.01, "each change is 1% likelier"),
     ),
     Claim(
         "category_curves",
         "Curves are closer within a category",
-        "Mean DTW distance between categories minus within, for each band",
+        "Mean DTW distance between categories minus within, as a share of the first, for each band",
         closer_within,
+        Margin(0.02, "a fiftieth of the distance between categories"),
     ),
     Claim(
         "rating_lead",
         "Ratings lead affinity by 0-3 days",
         "A day's rating's correlation with affinity 1-3 days later minus 1-3 days earlier",
         ratings_lead,
+        Margin(0.02, "a correlation that explains a 2,500th of the variance"),
     ),
     Claim(
         "fpe_orders",
         "FPE picks g = 5, h = 1",
         f"Each other pair of orders' FPE as a share above it, plus a margin of {BEST_MARGIN}",
         best_orders,
+        Margin(BEST_MARGIN / 2, "half of the tolerance"),
     ),
     _contest("ar_beats_lazy", "AR beats LazyRank", "AR", "LazyRank"),
     _contest("affrank_beats_ar", "AffRank beats AR", "AffRank", "AR"),
@@ -140,6 +151,7 @@ CLAIMS = (
             f"{label} helps AffRank",
             f"AffRank minus AffRank without it, in {_MEAN}",
             partial(feature_helps, feature),
+            _NDCG,
         )
         for feature, label in zip(FEATURES, _FEATURES, strict=True)
     ),
@@ -152,5 +164,6 @@ CLAIMS = (
         "AffRank beats all three at every k",
         "AffRank minus each other method, in NDCG at each k",
         best_at_every_k,
+        _NDCG,
     ),
 )

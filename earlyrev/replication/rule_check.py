@@ -9,7 +9,9 @@ import pandas as pd
 from earlyrev import progress
 from earlyrev.logs.log import ReviewLog
 from earlyrev.logs.simulator import Effects, simulate
-from earlyrev.replication.rule import FAILS, HOLDS, UNTESTED, Claim, effects, judge
+from earlyrev.replication.rule import HOLDS, NEGLIGIBLE, REVERSED, UNTESTED, Claim, effects, judge
+
+Sizes = Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -21,57 +23,64 @@ class RuleCheckSettings:
     products: int
     text: bool = False
     planted_runs: int = 20
-    null_runs: int = 200
+    null_runs: int = 100
+    weeks: int = 156
 
 
 @dataclass(frozen=True)
 class RuleCheck:
-    """Claims, a way to study a log, and for each claim's name the effects that make it true."""
+    """Claims, a way to study a log, and for each claim's name the worlds in which it is true.
+
+    A world is the sizes of its planted effects. The first should be strong, and the second faint,
+    with an effect not far above the claim's margin. Every claim in `planted` is false in `absent`.
+    """
 
     claims: Sequence[Claim]
     study: Callable[[ReviewLog], Any]
-    planted: Mapping[str, Mapping[str, float]]
+    planted: Mapping[str, Sequence[Sizes]]
     settings: RuleCheckSettings
+    absent: Sizes | None = None
 
     @property
     def log(self) -> ReviewLog:
-        """The first marketplace without effects."""
-        return self._draw({}, 0)
+        """The first marketplace in which the effects are absent."""
+        return self._draw(self.absent or {}, 0)
 
     def rates(self) -> pd.DataFrame:
-        """The share of runs in which each claim `holds` or `fails`, with its effect and with none.
-
-        Each claim is judged alone, without Holm's correction, so a false "holds" may occur in 2.5%.
-        """
+        """For each claim and `world`: its mean `effect`, and each verdict's share of runs."""
         claims = [claim for claim in self.claims if claim.name in self.planted]
-        nothing: Mapping[str, float] = {}
-        worlds = [(nothing, claims, self.settings.null_runs)]
-        worlds += [(self.planted[c.name], [c], self.settings.planted_runs) for c in claims]
-        rows = []
-        for sizes, tested, runs in worlds:
+        worlds = [("absent", self.absent or {}, claims, self.settings.null_runs)]
+        for claim in claims:
+            for name, sizes in zip(("strong", "faint"), self.planted[claim.name], strict=False):
+                worlds.append((name, sizes, [claim], self.settings.planted_runs))
+        tables = []
+        for world, sizes, tested, runs in worlds:
             planted = " ".join(f"{name}={size:g}" for name, size in sizes.items()) or "nothing"
             for seed in progress.track(range(runs), f"Planted: {planted}"):
                 found = effects(tested, self.study(self._draw(sizes, seed)))
-                for _, row in found.groupby("claim", sort=False):
-                    rows.append((row["claim"].item(), planted, judge(row)["verdict"].item()))
-        verdicts = pd.DataFrame(rows, columns=["claim", "planted", "verdict"])
+                tables.append(judge(found).assign(world=world, planted=planted))
         return (
-            verdicts.groupby(["claim", "planted"], sort=False)["verdict"]
+            pd.concat(tables)
+            .groupby(["claim", "world", "planted"], sort=False)
             .agg(
-                runs="size",
-                holds=lambda verdict: (verdict == HOLDS).mean(),
-                fails=lambda verdict: (verdict == FAILS).mean(),
-                untested=lambda verdict: (verdict == UNTESTED).mean(),
+                runs=("verdict", "size"),
+                effect=("estimate", "mean"),
+                margin=("margin", "first"),
+                holds=("verdict", lambda verdict: (verdict == HOLDS).mean()),
+                negligible=("detail", lambda detail: (detail == NEGLIGIBLE).mean()),
+                reversed=("detail", lambda detail: (detail == REVERSED).mean()),
+                untested=("verdict", lambda verdict: (verdict == UNTESTED).mean()),
             )
             .reset_index()
         )
 
-    def _draw(self, sizes: Mapping[str, float], seed: int) -> ReviewLog:
+    def _draw(self, sizes: Sizes, seed: int) -> ReviewLog:
         size = self.settings
         return simulate(
             size.reviews,
             users=size.users,
             products=size.products,
+            weeks=size.weeks,
             effects=Effects.only(**sizes),
             text=size.text,
             seed=seed,

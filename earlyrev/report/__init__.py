@@ -1,14 +1,25 @@
 """What a chapter calls. Its modules `page`, `plots` and `case` need the extra named book."""
 
 from earlyrev.report.tables import forecast_for_people, interval, with_intervals
-from earlyrev.report.verdicts import by_log, described, details, tally
+from earlyrev.report.verdicts import (
+    described,
+    details,
+    effect,
+    finding,
+    in_words,
+    logs_where,
+    outcome,
+)
 
 __all__ = [
-    "by_log",
     "described",
     "details",
+    "effect",
+    "finding",
     "forecast_for_people",
+    "in_words",
     "interval",
-    "tally",
+    "logs_where",
+    "outcome",
     "with_intervals",
 ]

@@ -1,49 +1,80 @@
-"""Verdicts as tables and words for a page."""
+"""Verdicts as tables and words for a page. None is decided here: all come from the one rule."""
 
 from collections.abc import Iterable
 
 import pandas as pd
 
-from earlyrev.replication import FAILS, HOLDS, UNTESTED, claim_list
+from earlyrev.replication import (
+    FAILS,
+    HOLDS,
+    LETTER,
+    UNCLEAR,
+    UNTESTED,
+    WIDE,
+    claim_list,
+    effects,
+    judge,
+)
+from earlyrev.replication.papers import BY_NAME
 from earlyrev.report.tables import interval
-from earlyrev.results import LOGS
+from earlyrev.results import LOGS, cells, conclusions, scorecard
+from earlyrev.study import Study
 
 
 def described(verdicts: pd.DataFrame) -> pd.DataFrame:
-    """Verdicts in the claims' order, with the columns of :func:`claim_list`."""
-    return claim_list().merge(verdicts, on="claim")
+    """Verdicts in the claims' order, with each claim's `paper` and `text`."""
+    return claim_list()[["claim", "paper", "text"]].merge(verdicts, on="claim")
 
 
-def details(verdicts: pd.DataFrame, claims: Iterable[str] | None = None) -> pd.DataFrame:
-    """For reading: a row for each claim that could be tested on each log, with its interval."""
-    table = described(verdicts).query("verdict != @UNTESTED")
-    table = table if claims is None else table[table["claim"].isin(list(claims))]
-    bounds = table[["estimate", "low", "high"]].to_numpy()
-    return pd.DataFrame(
+def in_words(cell: pd.Series) -> str:
+    """A cell's verdict with its detail, as in "does not hold (reversed)"."""
+    detail = cell["detail"] if isinstance(cell["detail"], str) else ""
+    return cell["verdict"] + f" ({detail})" * bool(detail)
+
+
+def effect(cell: pd.Series) -> str:
+    """A cell's estimate and interval, to as many digits as its margin needs."""
+    digits = 1 if cell["margin"] >= 0.5 else 3 if cell["margin"] >= 0.005 else 4
+    return interval(cell["estimate"], cell["low"], cell["high"], digits=digits)
+
+
+def details(claims: Iterable[str]) -> pd.DataFrame:
+    """For reading: each recorded cell of these claims that could be tested, in both scopes."""
+    usual = cells().query("reading == @DEFAULT")
+    usual = usual[usual["claim"].isin(list(claims))]
+    wide, letter = (
+        usual[usual["scope"] == scope].set_index(["claim", "log"]) for scope in (WIDE, LETTER)
+    )
+    table = pd.DataFrame(
         {
-            "claim": table["text"].mask(table["text"].duplicated(), ""),
-            "log": table["log"],
-            "verdict": table["verdict"],
-            "effect": [interval(*row) for row in bounds],
+            "effect": wide.apply(effect, axis=1),
+            WIDE: wide.apply(in_words, axis=1),
+            LETTER: letter.apply(in_words, axis=1).reindex(wide.index),
         }
     )
+    table = described(table[(table[[WIDE, LETTER]] != UNTESTED).any(axis=1)].reset_index())
+    table["claim"] = table["text"].mask(table["text"].duplicated(), "")
+    return table.drop(columns=["paper", "text"]).replace(UNTESTED, "not tested")
 
 
-def by_log(verdicts: pd.DataFrame, claims: Iterable[str]) -> pd.DataFrame:
-    """The verdicts on the named claims, with a column for each log."""
-    table = verdicts.pivot(index="claim", columns="log", values="verdict")
-    return table.loc[list(claims), list(LOGS)].rename(claim_list().set_index("claim")["text"])
+def outcome(claim: str) -> str:
+    """The record on one claim, as in "**replicates** (it holds on 4 logs and fails on 1, of 7)"."""
+    row = conclusions().set_index("claim").loc[claim]
+    tested = scorecard().query("claim == @claim and verdict != @UNTESTED")["verdict"]
+    held, failed = ((tested == word).sum() for word in (HOLDS, FAILS))
+    word = "is open" if row["verdict"] == "open" else row["verdict"]
+    fragile = ", and is fragile" * bool(row["fragile"])
+    return f"**{word}**{fragile} (it holds on {held} and fails on {failed} of {len(tested)} logs)"
 
 
-def tally(verdicts: pd.DataFrame, claims: Iterable[str]) -> str:
-    """Words such as "holds in 2 and fails in 1 of 5 tests", over these claims and all logs."""
-    tested = verdicts.loc[verdicts["claim"].isin(list(claims)), "verdict"]
-    held, failed = ((tested == verdict).sum() for verdict in (HOLDS, FAILS))
-    tests = (tested != UNTESTED).sum()
-    if held and failed:
-        return f"holds in {held} and fails in {failed} of {tests} tests"
-    if held:
-        return f"holds in {held} of {tests} tests and never fails"
-    if failed:
-        return f"fails in {failed} of {tests} tests and never holds"
-    return f"is inconclusive in all {tests} tests"
+def logs_where(claim: str, verdict: str) -> list[str]:
+    """The logs on which a claim got this verdict, or this detail."""
+    own = scorecard().query("claim == @claim").set_index("log").reindex(LOGS)
+    return list(own.index[(own[["verdict", "detail"]] == verdict).any(axis=1)])
+
+
+def finding(claim: str, study: Study) -> str:
+    """One claim judged live, as in "**holds**, with an effect of 0.120 [0.080, 0.160]"."""
+    cell = judge(effects([BY_NAME[claim]], study)).iloc[0]
+    words = in_words(cell).replace(UNCLEAR, "is inconclusive")
+    return f"**{words}**" + f", with an effect of {effect(cell)}" * (cell["verdict"] != UNTESTED)

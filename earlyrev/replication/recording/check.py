@@ -64,7 +64,7 @@ def _close(new: pd.Series, old: pd.Series, slack: pd.Series | float) -> bool:
 
 def _conclusions(table: pd.DataFrame) -> pd.DataFrame:
     """What a reader would take from each row: its verdict, its star, and its interval's side."""
-    if "parts" in table:
-        return judge(table)[["verdict"]]
+    if "freedom" in table:
+        return judge(table)[["verdict", "detail"]]
     bounds = table[[column for column in table if column.endswith(("low", "high"))]]
     return (bounds > 1e-9).assign(star=table["p"] < 0.01 if "p" in table else False)

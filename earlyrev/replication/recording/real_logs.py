@@ -1,4 +1,4 @@
-"""The five real logs: where their files lie under a folder of raw data, and how each is read."""
+"""The seven real logs: where their files lie under a folder of raw data, and how each is read."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -61,9 +61,13 @@ REAL_LOGS = {
             with_text="reviews_Digital_Music_5_head.json.gz",
             titled_until="2006-12-31",
         ),
+        RealLog(
+            "amazon-toys", "ratings.csv.gz", "meta.json.gz", {"columns": "user,product,rating,time"}
+        ),
         RealLog("amazon-instruments", "Musical_instruments_reviews.csv.zip"),
         RealLog("ciao", "rating_with_timestamp.mat"),
         RealLog("yelpzip", "metadata.gz", options={"columns": "user,product,rating,label,time"}),
         RealLog("movietweetings", "ratings.dat", "movies.dat", {"rating_scale": "0-10"}),
+        RealLog("steam", "reviews.csv.gz", "products.csv", {"rating_scale": "0-1"}),
     )
 }

@@ -16,7 +16,7 @@ from earlyrev.report.plots.affinity_models import (
     ndcg_by_k,
     scores_over_time,
 )
-from earlyrev.report.plots.claims import claim_grid, readings
+from earlyrev.report.plots.claims import claim_grid, curve_of_readings, readings
 from earlyrev.report.plots.forecasts import calibration, forecast_and_outcome
 from earlyrev.report.plots.rankers import method_scores, sweep, title_map, training_curve
 from earlyrev.report.plots.reviewers import (
@@ -42,6 +42,7 @@ __all__ = [
     "change_sizes",
     "claim_grid",
     "communities",
+    "curve_of_readings",
     "early_counts",
     "forecast_and_outcome",
     "fpe_heat_map",

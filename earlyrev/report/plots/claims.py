@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 
 from earlyrev.replication.rule import FAILS, HOLDS, UNCLEAR, UNTESTED
 from earlyrev.report.plots.marks import points
-from earlyrev.report.plots.style import BLUE, GREY, LOG_STYLES, VERMILION
+from earlyrev.report.plots.style import BLACK, BLUE, GREY, LOG_STYLES, VERMILION
 
 # Shape carries the verdict as well as colour does.
 MARKS = {
@@ -41,7 +41,7 @@ def readings(ax: Axes, table: pd.DataFrame, label: str, row: str = "reading") ->
     """The `value` under each reading, one mark for each `log`, about a line at zero."""
     place, names = pd.factorize(table[row])
     logs = table["log"].unique()
-    for shift, log in zip((np.arange(len(logs)) - (len(logs) - 1) / 2) * 0.17, logs, strict=True):
+    for shift, log in zip((np.arange(len(logs)) - (len(logs) - 1) / 2) * 0.11, logs, strict=True):
         at, (colour, marker) = (table["log"] == log).to_numpy(), LOG_STYLES[log]
         style = {"color": colour, "marker": marker, "ms": 4, "capsize": 0, "label": log}
         points(ax, place[at] + shift, table[at], across=True, **style)
@@ -49,3 +49,35 @@ def readings(ax: Axes, table: pd.DataFrame, label: str, row: str = "reading") ->
     ax.set_yticks(range(len(names)), names)
     ax.xaxis.set_major_locator(MaxNLocator(4))
     ax.set(xlabel=label, ylabel=row.capitalize(), ylim=(len(names) - 0.5, -0.5))
+
+
+def curve_of_readings(ax: Axes, table: pd.DataFrame, factors: list[str], label: str) -> None:
+    """Each log's `value` under every combination of `factors`, in the order of their mean.
+
+    A mark is filled if its interval leaves out zero. The dots below give the combination.
+    """
+    combinations = table.groupby(factors, sort=False)["value"].mean().sort_values().index
+    table = table.assign(x=combinations.get_indexer(pd.MultiIndex.from_frame(table[factors])))
+    ax.set_axis_off()
+    choices = [(f, choice) for f in factors for choice in table[f].unique()]
+    below = min(0.04 * len(choices), 0.5)
+    top, key = ax.inset_axes((0, below + 0.02, 1, 0.98 - below)), ax.inset_axes((0, 0, 1, below))
+    top.axhline(0, color=GREY)
+    for log, part in table.groupby("log", sort=False):
+        colour, marker = LOG_STYLES.get(log, (BLUE, "o"))
+        clear = (part["low"] > 0) | (part["high"] < 0)
+        for rows, face in ((part[clear], colour), (part[~clear], "none")):
+            top.plot(
+                rows["x"], rows["value"], marker, color=colour, mfc=face, mec=colour, mew=0.7, ms=4
+            )
+        ax.plot([], [], marker, color=colour, ms=4, label=log)
+    for row, (factor, choice) in enumerate(choices):
+        x = table.loc[table[factor] == choice, "x"].unique()
+        key.plot(
+            x, np.full(len(x), row), "s", ms=2.5, color=(BLACK, GREY)[factors.index(factor) % 2]
+        )
+    key.set_yticks(range(len(choices)), [f"{f}: {choice}" for f, choice in choices], fontsize=7)
+    key.set(ylim=(len(choices) - 0.5, -0.5), xlabel="Combinations of readings")
+    top.set_ylabel(label)
+    for each in (top, key):
+        each.set(xlim=(-1, len(combinations)), xticks=[])

@@ -16,10 +16,12 @@ STAGE_COLOURS = {"early": VERMILION, "majority": BLUE, "laggard": GREY}
 
 LOG_STYLES = {
     "amazon-music": (BLUE, "o"),
+    "amazon-toys": (VERMILION, "P"),
     "amazon-instruments": (SKY, "v"),
     "ciao": (ORANGE, "s"),
     "yelpzip": (GREEN, "^"),
     "movietweetings": (PURPLE, "D"),
+    "steam": (BLACK, "X"),
 }
 
 # Model name: label, colour, marker. Methods of one family share a colour and differ by marker.
