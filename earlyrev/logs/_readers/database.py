@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 import duckdb
 import pandas as pd
 import pyarrow as pa
+from duckdb.sqltypes import DuckDBPyType
 
 from earlyrev.errors import EarlyrevError
+from earlyrev.logs import scratch
+from earlyrev.logs._readers import nesting
 
 MEMORY_LIMIT = "4GB"
 
@@ -77,28 +80,49 @@ class Database:
         return {name: kind for name, kind, *_ in self.run(f"DESCRIBE {query}")}
 
     def columnar(self, name: str, source: str) -> Table:
-        """A source that knows its own columns."""
-        headers = list(self.types(f"FROM {source}"))
-        return Table(name, source, headers, [identifier(h) for h in headers], columnar=True)
+        """A source that knows its own columns. A struct gives one for each of its fields."""
+        rows = self.connection.sql(f"FROM {source}")
+        found = [
+            column
+            for header, kind in zip(rows.columns, rows.types, strict=True)
+            for column in _unfolded((header,), identifier(header), kind)
+        ]
+        headers = [nesting.header(field) for field, _ in found]
+        return Table(name, source, headers, [sql for _, sql in found], columnar=True)
 
     def register(self, name: str, frame: pd.DataFrame) -> Table:
-        """A DataFrame as a table. Columns of mixed objects, such as 7 and "007", become text."""
-        if frame.columns.has_duplicates:
+        """A DataFrame as a table."""
+        rows = nesting.as_arrow(frame)
+        if len(set(rows.column_names)) < rows.num_columns:
             raise EarlyrevError(f"In {name}, two columns have the same name. Rename one.")
-        mixed = {c: "str" for c, kind in frame.dtypes.items() if kind == "object"}
         view = f"frame_{next(self._serial)}"
-        rows = pa.Table.from_pandas(frame.astype(mixed), preserve_index=False)
         self.connection.register(view, rows)
         return self.columnar(name, view)
+
+
+def _unfolded(
+    field: nesting.Field, sql: str, kind: DuckDBPyType
+) -> Iterator[tuple[nesting.Field, str]]:
+    if kind.id != "struct" or len(field) == nesting.LEVELS:
+        yield field, sql
+        return
+    children: Any = kind.children
+    for key, inner in children:
+        yield from _unfolded((*field, key), f"struct_extract({sql}, {literal(key)})", inner)
+
+
+def needing_room() -> AbstractContextManager[None]:
+    """Name a full temporary folder as such, whether Python or DuckDB was writing to it."""
+    return scratch.needing_room(duckdb.OperationalError)
 
 
 @contextmanager
 def database() -> Iterator[Database]:
     """A database in UTC that downloads no extension and leaves no file behind."""
-    with TemporaryDirectory(prefix="earlyrev-") as folder:
+    with needing_room(), scratch.folder() as folder:
         settings: dict = {
             "memory_limit": MEMORY_LIMIT,
-            "temp_directory": str(Path(folder, "spill")),
+            "temp_directory": str(folder / "spill"),
             "autoinstall_known_extensions": False,
         }
         with duckdb.connect(config=settings) as connection:
@@ -106,4 +130,7 @@ def database() -> Iterator[Database]:
             # In a notebook without ipywidgets the bar is off, and setting it is an error.
             if connection.execute("SELECT current_setting('enable_progress_bar')").fetchall()[0][0]:
                 connection.execute("SET enable_progress_bar = false")
-            yield Database(connection, Path(folder))
+            try:
+                yield Database(connection, folder)
+            finally:
+                connection.interrupt()  # Closing would wait for a query that was cut short.

@@ -6,6 +6,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
@@ -57,7 +58,7 @@ def delimited_table(db: Database, path: Path, wanted: Wanted, name: str | None =
         locate=lambda row: f"line {_line_of(copy, header, row)}",
     )
     if header.names[-1] == layouts.ML_100K_GENRES.split()[-1]:
-        return _with_first_genre(table)
+        return _with_genres(table)
     return table
 
 
@@ -100,7 +101,12 @@ def _name_positions(options: list[Header], wanted: Wanted) -> Header:
     if not fits:
         return max(top[:-1], key=lambda option: len(option.names))
     at = wanted.match(wanted.positions)
-    has_header = not re.search(r"\d", fits[0].names[at["rating"]] + fits[0].names[at["time"]])
+    first = fits[0].names
+    if "rating" in wanted.required:
+        has_header = not re.search(r"\d", first[at["rating"]] + first[at["time"]])
+    else:
+        # A header taken for a product matches no review, so only a sure one is passed over.
+        has_header = len(replace(wanted, chosen={}).match(first)) > 1
     return Header(list(wanted.positions), fits[0].delimiter, fits[0].lines - 1 + has_header)
 
 
@@ -162,9 +168,11 @@ def _line_of(copy: Path, header: Header, row: int) -> int:
     return next(islice(filled, row, None))
 
 
-def _with_first_genre(table: Table) -> Table:
+def _with_genres(table: Table) -> Table:
     """MovieLens 100k has a column of flags for each genre."""
     flags = zip(table.headers[6:], table.columns[6:], strict=False)
-    cases = " ".join(f"WHEN {column} = '1' THEN {literal(genre)}" for genre, column in flags)
-    columns = [*table.columns[:2], f"CASE {cases} END"]
+    genres = ", ".join(
+        f"CASE {column} WHEN '1' THEN {literal(genre)} END" for genre, column in flags
+    )
+    columns = [*table.columns[:2], f"concat_ws('|', {genres})"]
     return Table(table.name, table.source, [*table.headers[:2], "genre"], columns)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import lzma
+import os
 import re
 import shutil
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 import duckdb
@@ -19,12 +22,14 @@ import pandas as pd
 
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs._readers import layouts
-from earlyrev.logs._readers.archives import is_compressed, open_bytes
-from earlyrev.logs._readers.columns import Wanted
-from earlyrev.logs._readers.database import Database, Table
-from earlyrev.logs._readers.delimited import delimited_table, find_header
+from earlyrev.logs._readers.columns import REVIEWS, Wanted
+from earlyrev.logs._readers.compression import is_compressed, open_bytes, opening
+from earlyrev.logs._readers.database import Database, Table, needing_room
+from earlyrev.logs._readers.delimited import HEADER_LINES, delimited_table, find_header
 from earlyrev.logs._readers.jsonlines import json_table
 from earlyrev.logs._readers.lines import MAX_LINE, lines, spool, sql_path
+from earlyrev.logs._readers.pages import is_blank
+from earlyrev.logs._readers.parts import stacked
 
 # An object, perhaps in an array or below a comment or a code fence.
 _JSON = re.compile(rb"(\xef\xbb\xbf)?((//|#|```).*\n)*[\s\[]*\{")
@@ -35,7 +40,8 @@ _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, ta
 def reading(path: Path) -> Iterator[None]:
     """Turn what a library raises about a file into a refusal that names it."""
     try:
-        yield
+        with needing_room():
+            yield
     except UnicodeDecodeError as error:
         raise EarlyrevError(
             f"{path} is not UTF-8 text. Give its `encoding`: Excel on Windows writes cp1252 for "
@@ -63,8 +69,7 @@ def open_table(
     encoding: str | None = None,
 ) -> Table:
     """Recognise a file by its content. Rows not about `products` may be left out."""
-    with open_bytes(path) as file:
-        start = file.read(4096)
+    start = opening(path)
     if start.startswith(b"PAR1"):
         source = f"read_parquet({sql_path(_plain(db, path))}, hive_partitioning = false)"
         return db.columnar(path.name, source)
@@ -77,13 +82,39 @@ def open_table(
     if encoding:
         return open_table(db, _as_utf8(db, path, encoding), wanted, products)
     if _JSON.match(start):
-        return json_table(db, path, products)
+        return json_table(db, path, wanted, products)
     return delimited_table(db, path, wanted)
 
 
 def open_reviews(db: Database, files: list[Path], wanted: Wanted, encoding: str | None) -> Table:
     """The files of one log as one table."""
-    return open_table(db, files[0], wanted, encoding=encoding)
+    if len(files) == 1:
+        return open_table(db, files[0], wanted, encoding=encoding)
+    root, parts, sparse = os.path.commonpath(files), {}, True
+    for file in files:
+        with reading(name := file.relative_to(root)):
+            if not is_blank(file, wanted):
+                parts[name.as_posix()] = open_table(db, file, wanted, encoding=encoding)
+                # JSON has no header, so a field shows only in the files where a record has it.
+                sparse = sparse and bool(_JSON.match(opening(file)))
+    if len(parts) < 2:
+        return next(iter(parts.values()), None) or open_table(db, files[0], wanted)
+    return stacked(db, parts, wanted, sparse)
+
+
+def headers_of(db: Database, path: Path) -> list[str]:
+    """The columns of a file, from a glance where its format allows. Empty if unreadable."""
+    with suppress(EarlyrevError), reading(path):
+        start = opening(path)
+        if start.startswith((b"PAR1", b"PK\x03\x04", b"MATLAB")):
+            return open_table(db, path, REVIEWS).headers
+        if _JSON.match(start):
+            return json_table(db, path, REVIEWS, ()).headers
+        # The encoding is not known yet, and headers are nearly always ASCII.
+        wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        head = islice(lines(path, "utf-16" if wide else "utf-8-sig", "replace"), HEADER_LINES)
+        return find_header(spool(db, head), REVIEWS).names
+    return []
 
 
 def _as_utf8(db: Database, path: Path, encoding: str) -> Path:

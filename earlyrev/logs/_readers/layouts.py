@@ -14,7 +14,18 @@ COMPANIONS = (
     (r".*\.mat", "catalog*.txt"),
 )
 # The reviews among several files in a folder or archive, the most telling first.
-REVIEW_FILES = ("reviews.parquet", "u.data", "rating*timestamp*.mat", "*review*", "*rating*")
+REVIEW_FILES = ("u.data", "rating*timestamp*.mat", "*review*", "*rating*")
+PRODUCT_FILES = ("*product*", "*item*", "*catalog*", "*business*", "meta*", "movies*")
+SAVED = ("reviews.parquet", "products.parquet")
+# Files that come with data and are none, and what systems leave behind as files or folders.
+DOCUMENTS = (
+    *("readme*", "licen[cs]e*", "*.pdf", "*.md", "*.htm*", "*.doc*", "*.rtf", "*.log"),
+    *("*.png", "*.jp*g", "*.gif", "*.py", "*.ipynb", "*.sh", "*.md5", "*.sha*", "*.crc"),
+)
+LITTER = (
+    *(".[!.]*", "~$*", "*~", "__macosx", "thumbs.db", "desktop.ini"),
+    *("_success", "_*metadata", "_committed*", "_started*", "_temporary"),
+)
 
 MAT_COLUMNS = ("user", "product", "category", "rating", "helpfulness", "time")
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from earlyrev.errors import EarlyrevError
-from earlyrev.logs._readers.archives import open_bytes
+from earlyrev.logs._readers.compression import open_bytes
 from earlyrev.logs._readers.database import Database, literal
 
 MAX_LINE = 16 << 20
@@ -19,9 +19,9 @@ def sql_path(path: Path) -> str:
     return literal(glob.escape(str(path.absolute())))
 
 
-def lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
+def lines(path: Path, encoding: str = "utf-8-sig", errors: str = "strict") -> Iterator[str]:
     """Each line of a file, compressed or not, with any line end turned into a line feed."""
-    with io.TextIOWrapper(open_bytes(path), encoding) as file:
+    with io.TextIOWrapper(open_bytes(path), encoding, errors) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
             if len(line) > MAX_LINE:
                 raise EarlyrevError(
