@@ -10,6 +10,7 @@ import click
 
 from earlyrev.cli.commands import cli
 from earlyrev.cli.messages import harmless, with_flags
+from earlyrev.cli.stopping import stoppable
 from earlyrev.errors import EarlyrevError
 
 
@@ -25,7 +26,8 @@ def run_command(command: click.Command, name: str | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        command(prog_name=name)
+        with stoppable():
+            command(prog_name=name)
     except (EarlyrevError, OSError) as refusal:
         lines = with_flags(str(refusal), cli).splitlines()
         click.echo("Error: " + "\n".join(map(harmless, lines)), err=True)

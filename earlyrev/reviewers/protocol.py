@@ -123,12 +123,16 @@ def side_by_side(
 ) -> pd.DataFrame:
     """Run each (method, judge, ranker) on a pool of threads, and join the judges' tables."""
     # One BLAS thread for each, so that no sum depends on the number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, FOLDS)) as pool:
-        running = [(method, pool.submit(judge, ranker)) for method, judge, ranker in jobs]
+    with threadpool_limits(1):
+        pool, wait = ThreadPoolExecutor(min(os.cpu_count() or 1, FOLDS)), False
         try:
+            running = [(method, pool.submit(judge, ranker)) for method, judge, ranker in jobs]
             tables = [job.result().assign(method=m) for m, job in progress.track(running, label)]
+        except Exception:
+            wait = True  # Only an interrupt leaves the running fits behind.
+            raise
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait, cancel_futures=True)
     return pd.concat(tables, ignore_index=True)
 
 

@@ -10,13 +10,15 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, as_completed, wait
 from pathlib import Path
+from uuid import uuid4
 
 import jupytext
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
@@ -55,14 +57,17 @@ def fingerprint(notebook: NotebookNode) -> str:
     return hashlib.sha256(json.dumps(outputs, sort_keys=True).encode()).hexdigest()
 
 
-def execute(name: str, folder: Path, environment: Mapping[str, str]) -> None:
+def execute(
+    name: str,
+    folder: Path,
+    environment: Mapping[str, str],
+    kernel: AsyncKernelManager | None = None,
+) -> None:
     """Run one chapter in a kernel of its own and write it to `folder`."""
     notebook = read_source(name)
-    # With no folders to search, "python3" is this interpreter and not one that the user registered.
-    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
         notebook,
-        kernel,
+        kernel or _kernel(environment),
         record_timing=False,
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
@@ -86,12 +91,29 @@ def execute_all(
     """Run chapters side by side, one for each core."""
     folder.mkdir(parents=True, exist_ok=True)
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+    jobs = {}
     try:
-        jobs = [pool.submit(execute, name, folder, environment or {}) for name in chapters]
+        for name in chapters:
+            kernel = _kernel(environment or {})
+            jobs[pool.submit(execute, name, folder, environment or {}, kernel)] = kernel
         for job in progress.track(as_completed(jobs), "Chapters", len(jobs)):
             job.result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        # Ctrl-C does not reach a kernel, and one that is still starting needs a second try.
+        while running := [job for job in jobs if job.running()]:
+            for job in running:
+                if process := jobs[job].provisioner:
+                    run_sync(process.kill)()
+            wait(running, timeout=0.1)
+
+
+def _kernel(environment: Mapping[str, str]) -> AsyncKernelManager:
+    # With no folders to search, "python3" is this interpreter and not one that the user registered.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    if "TMPDIR" in environment:  # The file then goes with that folder, however the kernel ends.
+        kernel.connection_file = str(Path(environment["TMPDIR"], f"{uuid4()}.json"))
+    return kernel
 
 
 def _folding(source: str, tags: list[str]) -> list[str]:

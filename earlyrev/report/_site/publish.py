@@ -63,7 +63,7 @@ def _written(out: Path) -> set[str]:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    signals = (signal.SIGINT, signal.SIGTERM)
+    signals = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
     in_main = threading.current_thread() is threading.main_thread()
     handlers = {number: signal.signal(number, signal.SIG_IGN) for number in signals if in_main}
     try:
