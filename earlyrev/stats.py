@@ -10,6 +10,7 @@ from scipy.special import stdtr, stdtrit
 DRAWS = 1000
 MAX_CLUSTERS = 2000
 MIN_CLUSTERS = 5
+QUIET_LAGS = 5  # a series' memory ends where this many autocorrelations in a row could be chance
 PIECE = 1 << 16  # rows
 
 
@@ -87,17 +88,32 @@ def mean(values: ArrayLike, weights: ArrayLike = 1.0, *, block: int = 1, seed: i
     )
 
 
-def block_length(slots: int) -> int:
-    """How many slots the bootstrap keeps together: their number's cube root, rounded down.
+def block_length(series: ArrayLike) -> int:
+    """How many slots the bootstrap keeps together, from the series' own autocorrelation.
 
-    It is less only where that would leave too few blocks for an interval.
+    It is the rule of Politis and White for the circular bootstrap, and at least the cube root of
+    the number of slots. It is less only where that would leave too few blocks for an interval.
     """
-    return max(min(int(np.cbrt(slots) + 1e-9), slots // MIN_CLUSTERS), 1)
+    values = np.asarray(series, dtype=np.float64)
+    values = values[~np.isnan(values)]
+    n, length = len(values), int(np.cbrt(len(values)) + 1e-9)
+    if n >= 2 * MIN_CLUSTERS and np.ptp(values):
+        centred = values - values.mean()
+        correlation = np.correlate(centred, centred, "full")[n:] / (centred @ centred)
+        faint = np.abs(correlation) < 2 * np.sqrt(np.log10(n) / n)
+        longest = int(np.sqrt(n)) + QUIET_LAGS
+        memory = next((m for m in range(longest) if faint[m : m + QUIET_LAGS].all()), longest)
+        lags = np.arange(1, min(2 * memory, longest) + 1)
+        tapered = np.minimum(1, 2 - 2 * lags / max(len(lags), 1)) * correlation[: len(lags)]
+        bias, variance = 2 * lags @ tapered, 1 + 2 * tapered.sum()
+        if bias > 0 and variance > 0:
+            length = max(length, int(np.ceil(np.cbrt(1.5 * n * (bias / variance) ** 2))))
+    return max(min(length, n // MIN_CLUSTERS), 1)
 
 
 def mean_over_time(values: ArrayLike, weights: ArrayLike = 1.0, *, seed: int = 0) -> Estimate:
     """The mean of one value a slot. Runs of slots are resampled, as a hit lasts for several."""
-    return mean(values, weights, block=block_length(np.size(values)), seed=seed)
+    return mean(values, weights, block=block_length(values), seed=seed)
 
 
 def slope(

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from earlyrev.affinity import least_squares
 from earlyrev.affinity.panel import Panel
 from earlyrev.affinity.regressors import Regressors, Term
 from earlyrev.affinity.settings import RankSettings
 from earlyrev.errors import NotEnoughData
 
 MOST_G, MOST_H = 8, 3  # how far the search for orders goes
-TOLERANCE = 1e-7
+MIN_ROWS = 100  # in a window whose orders are compared: ten for each of the paper's weights
 
 
 def fpe(rss: float, n: int, d: int) -> float:
@@ -41,7 +43,7 @@ class Rows:
 
     Attributes:
         terms: What the columns are. The first, with lag 0, is the outcome.
-        factor: Stacked triangular factors, with a column of ones before the terms.
+        factor: The triangular factor, with a column of ones before the terms.
         low: The least value of each term.
         high: The greatest.
         n: How many rows there were.
@@ -58,7 +60,7 @@ class Rows:
         """Reduce columns of equal length, of which the first is the outcome."""
         values = np.array(list(columns.values()), dtype=np.float64)
         n = values.shape[1]
-        factor = np.asarray(np.linalg.qr(np.vstack([np.ones(n), values]).T, mode="r"))
+        factor = _reduced(np.vstack([np.ones(n), values]).T)
         return cls(tuple(columns), factor, values.min(axis=1), values.max(axis=1), n)
 
     @classmethod
@@ -66,52 +68,50 @@ class Rows:
         """Put several slots' rows together."""
         return cls(
             parts[0].terms,
-            np.vstack([part.factor for part in parts]),
-            np.min([part.low for part in parts], axis=0),
-            np.max([part.high for part in parts], axis=0),
+            _reduced(np.concatenate([part.factor for part in parts])),
+            np.array([part.low for part in parts]).min(axis=0),
+            np.array([part.high for part in parts]).max(axis=0),
             sum(part.n for part in parts),
         )
 
-    def scaling(self, series: str) -> tuple[float, float]:
-        """Min-max normalisation of a series, over all its lags: subtract one, times the other."""
-        own = [name == series for name, _ in self.terms]
-        low, high = self.low[own].min(), self.high[own].max()
-        return low, 1 / (high - low) if high > low else 0.0
+    def scaling(self) -> tuple[np.ndarray, np.ndarray]:
+        """Min-max normalisation of each term, over its series' lags: a shift, and then a factor."""
+        return least_squares.scalings(self.low, self.high, _series(self.terms), self.mark())
+
+    def mark(self, terms: Sequence[Term] | None = None) -> np.ndarray:
+        """Which columns are the outcome or one of `terms` (or any)."""
+        return np.array([terms is None or not term[1] or term in terms for term in self.terms])
 
     def fit(self, terms: Sequence[Term] | None = None) -> Fit:
         """Regress the normalised outcome on normalised `terms` (or all), with no intercept.
 
         A term that the earlier ones determine gets no weight.
         """
-        from statsmodels.regression.linear_model import OLS
-
-        terms = self.terms[1:] if terms is None else terms
-        y = self._normalised(self.terms[0])
-        x = np.column_stack([self._normalised(term) for term in terms])
-        weights, kept = np.zeros(len(terms)), _independent(x)
-        if kept:
-            weights[kept] = OLS(y, x[:, kept], hasconst=False).fit().params
-        rss = float(np.sum((y - x @ weights) ** 2))
-        named = dict(zip(terms, weights.tolist(), strict=True))
-        return Fit(named, rss, fpe(rss, self.n, len(kept)))
+        used = self.mark(terms)
+        weights, rss, kept = least_squares.solve(self.factor, *self.scaling(), used)
+        named = {self.terms[at]: float(weights[at]) for at in np.flatnonzero(used)[1:]}
+        return Fit(named, rss, fpe(rss, self.n, kept))
 
     def predict(self, columns: Mapping[Term, np.ndarray]) -> np.ndarray:
         """Fit all terms, and apply the weights to new `columns`. The result is normalised."""
-        total = np.zeros(len(columns[self.terms[1]]))
-        for term, weight in self.fit().weights.items():
-            low, scale = self.scaling(term[0])
-            total += weight * scale * (columns[term] - low)
+        inputs = np.array([columns[term] for term in self.terms[1:]], np.float64)
+        return self.predict_each(inputs, self.mark()[None])[0]
+
+    def predict_each(self, inputs: np.ndarray, choices: np.ndarray) -> np.ndarray:
+        """As :meth:`predict`, for several models that each have only the terms that they mark."""
+        totals = least_squares.forecasts(
+            self.factor, self.low, self.high, _series(self.terms), choices, inputs
+        )
         # Rounding error must not turn a tie into an order.
-        return total.round(12)
+        return totals.round(12)
 
-    def squared_error(self, weights: Mapping[Term, float]) -> float:
-        """The sum of squared residuals that `weights` leave, on the normalised scale."""
-        fitted = sum(weight * self._normalised(term) for term, weight in weights.items())
-        return float(np.sum((self._normalised(self.terms[0]) - fitted) ** 2))
-
-    def _normalised(self, term: Term) -> np.ndarray:
-        low, scale = self.scaling(term[0])
-        return (self.factor[:, 1 + self.terms.index(term)] - low * self.factor[:, 0]) * scale
+    def squared_errors(self, fits: Sequence[Fit], parts: Sequence[Rows]) -> np.ndarray:
+        """The squared residuals of each of `fits` (a column) in each of the pooled `parts`."""
+        shift, scale = self.scaling()
+        signed = [[1, *(-fit.weights.get(term, 0) for term in self.terms[1:])] for fit in fits]
+        scaled = np.array(signed) * scale
+        residual = np.column_stack([-scaled @ shift, scaled]).T
+        return np.array([((part.factor @ residual) ** 2).sum(axis=0) for part in parts])
 
 
 def slot_rows(panel: Panel, regressors: Regressors) -> list[Rows]:
@@ -174,24 +174,25 @@ def fpe_by_slot(panel: Panel, settings: RankSettings) -> pd.DataFrame:
     """Each slot's part (a row) in the FPE of each pair of orders (a column).
 
     The search is repeated on training windows that do not overlap, back from the panel's end
-    through the backtest's slots. A window's FPE is split among its slots as its squared error is.
+    through the backtest's slots, while they have 100 rows. A window's FPE is split among its slots
+    as its squared error is. Slots are numbered back from the end, where the last is -1.
     """
     widest = replace(settings, g=MOST_G, h=MOST_H)
     panel.require(widest.history_slots, "Comparing orders")
     earliest = max(widest.history_slots, panel.n_slots - settings.backtest_slots + 1)
-    table = []
-    for end in reversed(range(panel.n_slots, earliest - 1, -settings.training_slots)):
+    tables: list[np.ndarray] = []
+    for end in range(panel.n_slots, earliest - 1, -settings.training_slots):
         parts = slot_rows(panel.before(end), Regressors("rank", widest))
         pooled = Rows.pool(parts)
+        if pooled.n < MIN_ROWS:
+            break
         fits = order_fits(pooled)
-        for rows in (replace(pooled, factor=part.factor) for part in parts):
-            table.append(
-                [
-                    fit.fpe * rows.squared_error(fit.weights) / fit.rss if fit.rss else 0.0
-                    for fit in fits.values()
-                ]
-            )
-    return pd.DataFrame(table, columns=pd.MultiIndex.from_tuples(list(fits), names=["g", "h"]))
+        charges = [fit.fpe / fit.rss if fit.rss else 0.0 for fit in fits.values()]
+        tables.insert(0, pooled.squared_errors(list(fits.values()), parts) * charges)
+    if not tables:
+        raise NotEnoughData(f"Comparing orders needs {MIN_ROWS} training rows. Raise `top`.")
+    table, orders = np.vstack(tables), pd.MultiIndex.from_tuples(list(fits), names=["g", "h"])
+    return pd.DataFrame(table, range(-len(table), 0), orders)
 
 
 def _last_rows(panel: Panel, regressors: Regressors) -> Rows:
@@ -200,13 +201,10 @@ def _last_rows(panel: Panel, regressors: Regressors) -> Rows:
     return Rows.of({(regressors.target, 0): outcome} | regressors.columns(panel, slot))
 
 
-def _independent(x: np.ndarray) -> list[int]:
-    # On a thin log, the four daily ratings can be one column four times. The tolerance of
-    # statsmodels' pseudo-inverse is tight enough to give their rounding errors huge weights.
-    if np.linalg.matrix_rank(x, tol=TOLERANCE) == x.shape[1]:
-        return list(range(x.shape[1]))
-    kept: list[int] = []
-    for column in range(x.shape[1]):
-        if np.linalg.matrix_rank(x[:, [*kept, column]], tol=TOLERANCE) > len(kept):
-            kept.append(column)
-    return kept
+def _reduced(matrix: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(np.linalg.qr(matrix, mode="r"))
+
+
+@cache
+def _series(terms: tuple[Term, ...]) -> np.ndarray:
+    return np.unique([name for name, _ in terms], return_inverse=True)[1]

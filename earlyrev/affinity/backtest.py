@@ -1,6 +1,6 @@
 """Forecast each of the last slots from those before it, and score the lists (Section 4)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -47,22 +47,34 @@ def with_baseline(settings: RankSettings) -> tuple[str, ...]:
 
 
 def score_slots(
-    panel: Panel, settings: RankSettings, models: Mapping[str, Forecaster], min_age: int = 1
+    panel: Panel, settings: RankSettings, models: Mapping[str, Forecaster]
 ) -> Comparison:
-    """Each model's NDCG in each target slot, among the products at least `min_age` slots old."""
+    """Each model's NDCG in each target slot."""
     rows = []
     # The matrices are too narrow to gain from threads.
     with threadpool_limits(1, "blas"):
         for slot in progress.track(target_slots(panel, settings), "Slots"):
-            charted = panel.known(slot + 1 - min_age)
-            if charted < 2:
-                continue
-            past, truth = panel.before(slot), rank(outcome(panel, slot)[:charted])
+            past, truth = panel.before(slot), rank(outcome(panel, slot))
             for name, model in models.items():
-                values = ndcg(truth, next_scores(model, past, settings)[:charted])
+                values = ndcg(truth, next_scores(model, past, settings))
                 rows.append((str(panel.date(slot)), name, *values))
     scores = pd.DataFrame(rows, columns=["slot", "method", *METRICS])
     return Comparison(scores, METRICS, "slot", settings.seed)
+
+
+def over_weekdays(
+    backtests: Iterable[tuple[Panel, Comparison]], metrics: Sequence[str] = METRICS
+) -> Comparison:
+    """One comparison from several, whose panels differ in their first weekday.
+
+    Their slots overlap, so those equally far from the log's end are averaged and count as one.
+    """
+    tables = []
+    for panel, found in backtests:
+        from_end = {str(panel.date(slot)): slot - panel.n_slots for slot in range(panel.n_slots)}
+        tables.append(found.scores.assign(slot=found.scores["slot"].map(from_end)))
+    means = pd.concat(tables).groupby(["slot", "method"], sort=False)[list(metrics)].mean()
+    return Comparison(means.reset_index(), metrics, "slot", found.seed)
 
 
 def by_metric(scores: Comparison) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from earlyrev import progress, stats
 from earlyrev.affinity import warping
 from earlyrev.affinity.curves import intensity
 from earlyrev.affinity.panel import Panel
+from earlyrev.affinity.settings import MOST_CURVES
 from earlyrev.errors import NotEnoughData
 
 RADII = (0, 1, 2, 4, 8, 16)
@@ -14,7 +15,7 @@ SHUFFLES = 999
 
 
 def category_sweep(
-    panel: Panel, radii: tuple[int, ...] = RADII, products: int = 200, seed: int = 0
+    panel: Panel, radii: tuple[int, ...] = RADII, products: int = MOST_CURVES, seed: int = 0
 ) -> pd.DataFrame:
     """The mean distance `within` and `between` categories, for each `radius`.
 

@@ -12,14 +12,15 @@ from earlyrev.errors import NotEnoughData
 
 SIDES = ("negative", "positive")
 MIN_CHANGES = 20
+MIN_MEMBERS = 10  # products in a category whose tails are fitted
 
 
-def affinity_changes(panel: Panel) -> Iterator[np.ndarray]:
-    r""":math:`\Delta a_i^t` for each slot but the first. A new product rises from zero."""
+def affinity_changes(panel: Panel, debuts: bool = True) -> Iterator[np.ndarray]:
+    r""":math:`\Delta a_i^t` for each slot but the first. `debuts` count as rises from zero."""
     for slot in range(1, panel.n_slots):
         change, previous = panel.affinity(slot), panel.affinity(slot - 1)
         change[: len(previous)] -= previous
-        yield change
+        yield change if debuts else change[: len(previous)]
 
 
 def rank_changes(panel: Panel) -> Iterator[np.ndarray]:
@@ -35,7 +36,10 @@ def rank_changes(panel: Panel) -> Iterator[np.ndarray]:
         previous = current
 
 
-CHANGES = {"affinity": affinity_changes, "rank": rank_changes}
+CHANGES: dict[str, Callable[[Panel], Iterator[np.ndarray]]] = {
+    "affinity": affinity_changes,
+    "rank": rank_changes,
+}
 
 
 def change_counts(panel: Panel) -> pd.DataFrame:
@@ -82,13 +86,7 @@ def tail_estimates(
     panel: Panel, quantity: str, seed: int = 0
 ) -> dict[tuple[str, str], stats.Estimate]:
     """One quantity's part of :func:`tail_fits`, by measure and side."""
-    panel.require(2, "Measuring changes")
-    sums, largest = _sums_by_product(CHANGES[quantity](panel), panel.n_products)
-    if largest < 3 or sums[:, [0, 3]].sum(axis=0).min() < MIN_CHANGES:
-        raise NotEnoughData(
-            f"Fitting a tail needs {MIN_CHANGES} changes of {quantity} in each direction, "
-            "some of 3 or more. Raise `top` or `slot_days`, or use a longer log."
-        )
+    sums, largest = _sums_by_product(panel, CHANGES[quantity](panel), quantity)
     measures: dict[str, tails.Statistic] = {
         "mean size": lambda n, total, logs: total / n,
         "exponent": tails.exponent(largest),
@@ -101,12 +99,47 @@ def tail_estimates(
     }
 
 
-def _sums_by_product(changes: Iterator[np.ndarray], n_products: int) -> tuple[np.ndarray, int]:
+def rise_over_fall(panel: Panel, debuts: bool, seed: int = 0) -> stats.Estimate:
+    """The mean rise in affinity over the mean fall, less one."""
+    sums, _ = _sums_by_product(panel, affinity_changes(panel, debuts), "affinity")
+    return stats.resample(
+        sums[:, [0, 1, 3, 4]],
+        lambda falls, fallen, rises, risen: (risen / rises) / (fallen / falls) - 1,
+        seed=seed,
+    )
+
+
+def exponent_gaps(panel: Panel, seed: int = 0) -> dict[str, stats.Estimate]:
+    """For each category of ten products: its rank changes' positive exponent less the negative."""
+    sums, largest = _sums_by_product(panel, rank_changes(panel), "rank")
+    exponent, names = tails.exponent(largest), panel.products["category"].to_numpy()
+    members = {name: sums[names == name] for name in sorted(set(names) - {""})}
+    gaps = {
+        name: _by_side(own, exponent, seed)["difference"]
+        for name, own in members.items()
+        if len(own) >= MIN_MEMBERS and _enough(own)
+    }
+    if len(gaps) < 2:
+        raise NotEnoughData(
+            f"Fitting tails by category needs two categories with {MIN_MEMBERS} products each. "
+            "Give categories with `products`, or raise `top`."
+        )
+    return gaps
+
+
+def _enough(sums: np.ndarray) -> bool:
+    return sums[:, [0, 3]].sum(axis=0).min() >= MIN_CHANGES
+
+
+def _sums_by_product(
+    panel: Panel, changes: Iterator[np.ndarray], quantity: str
+) -> tuple[np.ndarray, int]:
     """Each product's number of changes, total size and total log size, on one side then the other.
 
     Both laws' likelihoods depend on the data through these alone, so resampling is cheap.
     """
-    sums, largest = np.zeros((3, 2 * n_products)), 0
+    panel.require(2, "Measuring changes")
+    sums, largest = np.zeros((3, 2 * panel.n_products)), 0
     for change in changes:
         moved = np.flatnonzero(change)
         size = np.abs(change[moved])
@@ -114,7 +147,13 @@ def _sums_by_product(changes: Iterator[np.ndarray], n_products: int) -> tuple[np
         for total, term in zip(sums, (1, size, np.log(size)), strict=True):
             total[cell] += term
         largest = max(largest, int(size.max(initial=0)))
-    return sums.T.reshape(n_products, 6), largest
+    by_product = sums.T.reshape(panel.n_products, 6)
+    if largest < 3 or not _enough(by_product):
+        raise NotEnoughData(
+            f"Fitting a tail needs {MIN_CHANGES} changes of {quantity} in each direction, "
+            "some of 3 or more. Raise `top` or `slot_days`, or use a longer log."
+        )
+    return by_product, largest
 
 
 def _by_side(

@@ -5,6 +5,7 @@ import pandas as pd
 
 from earlyrev import stats
 from earlyrev.affinity.panel import Panel
+from earlyrev.affinity.settings import MOST_CURVES
 from earlyrev.errors import NotEnoughData
 
 MAX_LEAD = 3  # the paper's bound on the delay, in days
@@ -12,7 +13,7 @@ REACH = 7
 MIN_DAYS = 15
 
 
-def lag_correlations(panel: Panel, products: int = 200) -> pd.DataFrame:
+def lag_correlations(panel: Panel, products: int = MOST_CURVES) -> pd.DataFrame:
     r"""The correlation of a day's mean rating with the new ratings :math:`\delta` days later.
 
     There is a column for each delay from -7 to 7, and a row for each of the most rated `products`

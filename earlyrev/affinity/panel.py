@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -99,7 +100,9 @@ class Panel:
 
     def __getitem__(self, column: str) -> np.ndarray:
         """One column of `reviews` as a read-only array."""
-        return self.reviews[column].to_numpy()
+        if column not in self._columns:
+            self._columns[column] = self.reviews[column].to_numpy()
+        return self._columns[column]
 
     def __repr__(self) -> str:
         return (
@@ -123,7 +126,7 @@ class Panel:
 
     def known(self, slot: int) -> int:
         """How many products were rated before `slot` began."""
-        return int(np.searchsorted(self.products["first_slot"].to_numpy(), slot))
+        return int(self._first_slots.searchsorted(slot))
 
     def affinity(self, slot: int) -> np.ndarray:
         """The new ratings :math:`a_i^t` in one slot, for each product rated by its end."""
@@ -184,8 +187,17 @@ class Panel:
                 f"{self.n_slots}. Use a longer log or a smaller `slot_days`."
             )
 
+    # A backtest reads these thousands of times, and pandas takes longer to find one than to use it.
+    @cached_property
+    def _columns(self) -> dict[str, np.ndarray]:
+        return {}
+
+    @cached_property
+    def _first_slots(self) -> np.ndarray:
+        return self.products["first_slot"].to_numpy()
+
     def _first_row(self, slot: int) -> int:
-        return int(np.searchsorted(self["day"], np.int32(slot * self.slot_days)))
+        return int(self["day"].searchsorted(np.int32(slot * self.slot_days)))
 
     def _check(self, slot: int) -> None:
         if slot not in range(self.n_slots):

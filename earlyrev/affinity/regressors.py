@@ -56,6 +56,8 @@ class Regressors:
 
 def _complete(values: np.ndarray, known: int) -> np.ndarray:
     """Give the feature's mean to products that had no rating yet."""
+    if len(values) == known and not np.isnan(values).any():
+        return values.astype(np.float64)
     mean = np.nanmean(values, dtype=np.float64)
     filled = np.full((known, *values.shape[1:]), mean)
     filled[: len(values)] = np.where(np.isnan(values), mean, values)

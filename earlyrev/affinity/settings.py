@@ -9,6 +9,7 @@ FEATURES = ("history", "distance", "rating")
 PADDINGS = ("zero", "first")
 PAPER_MODELS = ("lazyrank", "ar", "affvaluerank", "affrank")
 PAPER_PRODUCTS = 75
+MOST_CURVES = 300  # less rated products have hardly a curve, and pairs grow as the square
 
 FORECASTERS = Registry(PAPER_MODELS, callable, "a function of the past and the settings")
 

@@ -6,11 +6,9 @@ from functools import partial
 import pandas as pd
 
 from earlyrev import stats
-from earlyrev.affinity import arx, backtest, changes, lag
-from earlyrev.affinity.forecasters import affrank
+from earlyrev.affinity import changes, lag
 from earlyrev.affinity.settings import FEATURES, PAPER_MODELS, RankSettings
-from earlyrev.affinity.study import RankStudy
-from earlyrev.errors import NotEnoughData
+from earlyrev.replication.li_evidence import Evidence
 from earlyrev.replication.rule import Claim, Margin
 from earlyrev.results import published
 from earlyrev.stats import Estimate
@@ -21,75 +19,76 @@ BEST_MARGIN = 0.01
 """By what share another pair of orders may undercut the paper's FPE, with it still "best"."""
 
 
-def spikes(study: RankStudy) -> list[Estimate]:
-    """The mean rise in affinity minus the mean fall."""
-    found = changes.tail_estimates(study.panel, "affinity", study.settings.seed)
-    return [found["mean size", "difference"]]
+def spikes(study: Evidence) -> list[Estimate]:
+    """The mean rise in affinity over the mean fall, less one."""
+    return [changes.rise_over_fall(study.described.panel, study.debuts, study.settings.seed)]
 
 
-def symmetric(study: RankStudy) -> list[Estimate]:
+def symmetric(study: Evidence) -> list[Estimate]:
     """The room that the two exponents' difference leaves to the margin, on either side."""
-    gap = changes.tail_estimates(study.panel, "rank", study.settings.seed)["exponent", "difference"]
-    return [replace(gap, value=SYMMETRY_MARGIN + sign * gap.value) for sign in (-1, 1)]
+    return _room(study.rank_tails["exponent", "difference"])
 
 
-def heavy_tails(study: RankStudy) -> list[Estimate]:
+def symmetric_by_category(study: Evidence) -> list[Estimate]:
+    """As :func:`symmetric`, for the products of each category."""
+    gaps = changes.exponent_gaps(study.described.panel, study.settings.seed)
+    return [side for gap in gaps.values() for side in _room(gap)]
+
+
+def heavy_tails(study: Evidence) -> list[Estimate]:
     """On each side, the log-likelihood a change by which a power law beats a geometric law."""
-    found = changes.tail_estimates(study.panel, "rank", study.settings.seed)
-    return [found["power over geometric", side] for side in changes.SIDES]
+    return [study.rank_tails["power over geometric", side] for side in changes.SIDES]
 
 
-def closer_within(study: RankStudy) -> list[Estimate]:
-    """For each band, the mean distance between categories minus that within."""
-    sweep = study.category_sweep.to_dict("records")
-    return [Estimate(row["value"], row["error"], row["products"] - 1) for row in sweep]
+def closer_within(study: Evidence) -> list[Estimate]:
+    """For each band, the mean distance between categories less that within, over the first."""
+    sweep = study.described.category_sweep
+    gaps, errors = (sweep[column] / sweep["between"] for column in ("value", "error"))
+    return list(map(Estimate, gaps, errors, sweep["products"] - 1))
 
 
-def ratings_lead(study: RankStudy) -> list[Estimate]:
+def ratings_lead(study: Evidence) -> list[Estimate]:
     """A rating's correlation with affinity up to three days later, minus that as long before."""
-    found = lag.lead_estimates(lag.lag_correlations(study.panel), study.settings.seed)
+    found = lag.lead_estimates(lag.lag_correlations(study.described.panel), study.settings.seed)
     return [found["after less before"]]
 
 
-def best_orders(study: RankStudy) -> list[Estimate]:
+def best_orders(study: Evidence) -> list[Estimate]:
     """The share by which each other pair of orders' FPE exceeds the paper's, plus the margin."""
-    fpe = arx.fpe_by_slot(study.panel, study.settings)
-    papers = fpe.pop((RankSettings.g, RankSettings.h))
+    fpe, orders = study.fpe_by_slot, (RankSettings.g, RankSettings.h)
     return [
         stats.resample(
-            pd.concat([fpe[orders], papers], axis=1),
-            lambda other, paper: other / paper - 1 + BEST_MARGIN,
-            block=stats.block_length(len(fpe)),
+            pd.concat([fpe[other], fpe[orders]], axis=1),
+            lambda theirs, papers: theirs / papers - 1 + BEST_MARGIN,
+            block=stats.block_length(fpe[other] - fpe[orders]),
             seed=study.settings.seed,
         )
-        for orders in fpe
+        for other in fpe
+        if other != orders
     ]
 
 
-def beats(winner: str, loser: str, study: RankStudy) -> list[Estimate]:
+def beats(winner: str, loser: str, study: Evidence) -> list[Estimate]:
     """One method's NDCG minus another's, averaged over the five lengths of list."""
     return [study.comparison.difference(winner, loser)]
 
 
-def feature_helps(feature: str, study: RankStudy) -> list[Estimate]:
-    """AffRank's NDCG minus what it scores without `feature`."""
-    whole, features = study.comparison.series("affrank"), study.settings.features
-    if feature not in features or len(features) == 1:
-        raise NotEnoughData(f"`features` must hold {feature} and one more.")
-    others = replace(study.settings, features=tuple(name for name in features if name != feature))
-    without = backtest.score_slots(study.panel, others, {"without": affrank})
-    return [without.average(whole - without.series("without"))]
-
-
-def best_at_every_k(study: RankStudy) -> list[Estimate]:
+def best_at_every_k(study: Evidence) -> list[Estimate]:
     """AffRank minus each of the other three methods, at each length of list."""
     scores = study.comparison
     return [scores.difference("affrank", m, k) for m in PAPER_MODELS[:-1] for k in scores.metrics]
 
 
+def _room(gap: Estimate) -> list[Estimate]:
+    return [replace(gap, value=SYMMETRY_MARGIN + sign * gap.value) for sign in (-1, 1)]
+
+
 _STATED = published("li_stated").set_index("name")["value"]
 _MEAN = "NDCG, averaged over k from 5 to 25"
 _NDCG = Margin(0.01, "one point of NDCG; the paper's figure has no numbers")
+_SYMMETRY = Margin.half_of(
+    SYMMETRY_MARGIN - abs(_STATED["exponent_negative"] - _STATED["exponent_positive"])
+)
 _FEATURES = ("Rank history", "Evolution distance", "Average rating")
 
 
@@ -111,9 +110,14 @@ CLAIMS = (
         "Rank changes are symmetric",
         f"A margin of {SYMMETRY_MARGIN} minus the gap between the two sides' exponents",
         symmetric,
-        Margin.half_of(
-            SYMMETRY_MARGIN - abs(_STATED["exponent_negative"] - _STATED["exponent_positive"])
-        ),
+        _SYMMETRY,
+    ),
+    Claim(
+        "rank_symmetric_by_category",
+        "Rank changes are symmetric by category",
+        f"A margin of {SYMMETRY_MARGIN} minus the gap between the exponents, in each category",
+        symmetric_by_category,
+        _SYMMETRY,
     ),
     Claim(
         "rank_heavy_tail",
@@ -150,7 +154,7 @@ CLAIMS = (
             f"{feature}_helps",
             f"{label} helps AffRank",
             f"AffRank minus AffRank without it, in {_MEAN}",
-            partial(feature_helps, feature),
+            partial(beats, "affrank", f"without {feature}"),
             _NDCG,
         )
         for feature, label in zip(FEATURES, _FEATURES, strict=True)

@@ -108,13 +108,8 @@ class ForecastStudy(Study):
         return [Panel.from_log(self.log, days, weekday, top) for weekday in range(7)]
 
     def _compare(self, models: dict[str, Forecaster]) -> Comparison:
-        tables, metric = [], f"NDCG@{K}"
-        for panel in self._panels:
-            table = backtest.score_slots(panel, self.settings, models).scores
-            from_end = {str(panel.date(s)): s - panel.n_slots for s in range(panel.n_slots)}
-            tables.append(table.assign(slot=table["slot"].map(from_end)))
-        means = pd.concat(tables).groupby(["slot", "method"], sort=False)[[metric]].mean()
-        return Comparison(means.reset_index(), [metric], "slot", self.settings.seed)
+        scored = ((p, backtest.score_slots(p, self.settings, models)) for p in self._panels)
+        return backtest.over_weekdays(scored, [f"NDCG@{K}"])
 
     @cached_property
     def _listed(self) -> pd.DataFrame:
