@@ -8,6 +8,7 @@ from numba import njit
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     """`njit`, with the machine code kept on disk if there is a folder to write to."""
+    options["nogil"] = True  # for threads, and so that a signal need not wait for a loop
 
     def compile_later(function: Callable[..., Any]) -> Any:
         try:

@@ -17,7 +17,7 @@ def contenders(scores: np.ndarray, k: int) -> np.ndarray:
     return in_top(scores, k) > 0
 
 
-@compiled(nogil=True)
+@compiled()
 def _chances(rows: np.ndarray, k: int) -> np.ndarray:
     chances = np.ones(rows.shape)
     if rows.shape[1] > k:

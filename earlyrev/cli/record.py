@@ -9,8 +9,9 @@ from earlyrev.cli import run_command
 from earlyrev.csv_files import write_csv
 from earlyrev.paths import RESULTS
 from earlyrev.replication.recording.record import DIGITS
-from earlyrev.replication.recording.run import PARTS, SIMULATED, judge_record, run
-from earlyrev.report import described, plots
+from earlyrev.replication.recording.run import PARTS, SIMULATED, run
+from earlyrev.replication.scorecard import judge_record
+from earlyrev.report import plots, scorecard_with_overall
 from earlyrev.report.drawing import draw
 from earlyrev.results import LOGS
 
@@ -26,9 +27,11 @@ def main(raw: Path, logs: tuple[str, ...], parts: tuple[str, ...], check: bool) 
     for line in run(raw, logs, parts, check):
         click.echo(line)
     if not check:
-        verdicts = judge_record()
-        write_csv(verdicts, RESULTS / "claims.csv", DIGITS)
-        picture = draw(plots.claim_grid, described(verdicts), by="paper", height=4.7, dpi=110)
+        for name, table in judge_record().items():
+            write_csv(table, RESULTS / f"{name}.csv", DIGITS)
+        picture = draw(
+            plots.claim_grid, scorecard_with_overall(), by="paper", height=5.6, width=9, dpi=100
+        )
         (RESULTS / "claims.png").write_bytes(picture)
 
 

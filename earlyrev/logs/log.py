@@ -28,8 +28,8 @@ class ReviewLog(Contents):
             `text_hash` (0 for no text) and
             `text_similarity` (mean TF-IDF cosine with the user's other reviews).
         products: Row i describes product code i: `product` (its id), `title`, `category`
-            (its one label), `categories` (all of its labels, joined by "|") and `parent` (the id of
-            the variant that stands for it), each empty where there is none.
+            (its one label), `categories` (all of its labels, joined by "|"), `brand` and `parent`
+            (the id of the variant that stands for it), each empty where there is none.
         users: Entry i is the id of user code i. Codes follow the sorted ids.
         window: The first and last day of observation, inclusive.
         rating_scale: The lowest and highest possible rating.

@@ -143,5 +143,7 @@ def _products_file(db: Database, path: str | Path) -> Path:
     path = Path(path).expanduser()
     with reading(path):
         files, companion = find_files(db, path)
+    if len(files) > 1 and not companion:
+        raise EarlyrevError(f"{path} holds several files. Name the one that lists the products.")
     # A publisher's archive holds the reviews too, and the products are their companion.
     return companion if companion and files != [path] else files[0]

@@ -1,7 +1,7 @@
 """Bai et al.'s empirical claims, each as estimates that should be above zero."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -100,42 +100,48 @@ def pull(column: str, sign: int, study: ReviewerStudy) -> list[Estimate]:
     return [replace(change, value=sign * change.value)]
 
 
-def gated(scores: Comparison) -> Comparison:
-    """The scores, unless merely having a history gives the reviewers away."""
-    if scores.difference("seen", "random").interval()[0] > 0:
+def gated(study: ReviewerStudy) -> ReviewerStudy:
+    """The study, unless merely having a history gives the reviewers away."""
+    if seen_over_random(study).interval()[0] > 0:
         raise NotEnoughData("The control Seen beats Random, so this set cannot test a ranker.")
-    return scores
+    return study
+
+
+def seen_over_random(study: ReviewerStudy) -> Estimate:
+    """What knowing who has a training review is worth, in the mean of the five metrics."""
+    return _controls(study).difference("seen", "random")
+
+
+@lru_cache(maxsize=1)
+def _controls(study: ReviewerStudy) -> Comparison:
+    return study.compare(["seen", "random"])
 
 
 def beats(
     winners: tuple[str, ...], losers: tuple[str, ...], metric: str, study: ReviewerStudy
 ) -> list[Estimate]:
     """Each of `winners` minus each of `losers`."""
-    scores = gated(study.comparison)
+    scores = gated(study).comparison
     return [scores.difference(a, b, metric) for a in winners for b in losers]
 
 
 def more_data(study: ReviewerStudy) -> list[Estimate]:
-    """The methods' mean score with all training products, minus that with a fifth."""
-    scores = gated(study.comparison)
-    least = study.by_share[SHARES[0]]
-    gains = [scores.series(name) - least.series(name) for name in (*BASELINES, "merm")]
-    return [scores.average(pd.concat(gains, axis=1).mean(axis=1))]
+    """The nine methods' mean score with all training products, minus that with a fifth."""
+    most, least = gated(study).comparison, study.by_share[SHARES[0]]
+    gains = [most.series(name) - least.series(name) for name in (*BASELINES, "merm")]
+    return [most.average(pd.concat(gains, axis=1).mean(axis=1))]
 
 
 def leads_at_every_size(study: ReviewerStudy) -> list[Estimate]:
     """MERM minus each baseline, with each share of the training products."""
-    gated(study.comparison)
-    return [
-        scores.difference("merm", name) for scores in study.by_share.values() for name in BASELINES
-    ]
+    sweep = gated(study).by_share.values()
+    return [scores.difference("merm", name) for scores in sweep for name in BASELINES]
 
 
 def best_size(study: ReviewerStudy) -> list[Estimate]:
     """MERM with 200 dimensions minus each other size, plus the tolerance."""
-    gated(study.comparison)
-    others = (size for size in DIMENSIONS if size != 200)
-    gains = (study.by_dimension.difference("merm 200", f"merm {size}") for size in others)
+    scores = gated(study).varied(models=["merm"]).by_dimension
+    gains = (scores.difference("merm 200", f"merm {size}") for size in DIMENSIONS if size != 200)
     return [replace(gain, value=gain.value + TOLERANCE) for gain in gains]
 
 

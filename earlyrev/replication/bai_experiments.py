@@ -1,72 +1,22 @@
-"""Our own experiments on Bai et al.: other readings, the spam score's worth, and why MERM loses."""
+"""Our own experiments on Bai et al.: the spam score's worth, and why and where MERM loses."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from earlyrev import progress, stats
+from earlyrev import stats
 from earlyrev.errors import NotEnoughData
-from earlyrev.replication.bai_claims import CLAIMS
-from earlyrev.reviewers import cleaning, spam
+from earlyrev.logs import Effects, ReviewLog, simulate
+from earlyrev.reviewers import ReviewerSettings, cleaning, spam
 from earlyrev.reviewers.embeddings import Titles
-from earlyrev.reviewers.protocol import contests
-from earlyrev.reviewers.rankers.base import RANKERS, Launch, OneNumber, Ranker, Training, fitted
+from earlyrev.reviewers.protocol import CrossValidation
+from earlyrev.reviewers.rankers.base import Launch, OneNumber, Ranker, Training, fitted
 from earlyrev.reviewers.rankers.merm import MERM
-from earlyrev.reviewers.stages import LAGGARD
+from earlyrev.reviewers.stages import LAGGARD, position
 from earlyrev.reviewers.study import ReviewerStudy
-from earlyrev.reviewers.tuning import Tuned
-
-READINGS: dict[str, dict] = {
-    "our defaults": {},
-    "stages by elapsed time": {"stage_cut": "time"},
-    "stages by a fitted normal": {"stage_cut": "normal"},
-    "no lifetime test": {"complete_only": False},
-    "spammers kept": {"spam_share": 0},
-}
-MERM_READINGS: dict[str, dict] = {
-    "MERM starts near zero": {},
-    "no titles": {"titles": "none"},
-    "test titles unseen": {"titles": "training"},
-}
-RIVALS = ("nr", "ner", "sper", "bt")
-
-
-def section4_sensitivity(study: ReviewerStudy) -> pd.DataFrame:
-    """The estimates behind Section 4's claims under each `reading`, with plain 95% intervals."""
-    names = ("early_rating", "early_helpful", "early_length", "rating_popularity")
-    rows = []
-    for reading, varied in _variants(study, READINGS):
-        for claim in (claim for claim in CLAIMS if claim.name in names):
-            try:
-                rows.append(
-                    {"reading": reading, "claim": claim.name, **claim.parts(varied)[0].row()}
-                )
-            except NotEnoughData:
-                continue
-    return _table(rows)
-
-
-def table4_sensitivity(study: ReviewerStudy) -> pd.DataFrame:
-    """Untuned MERM minus the best of NR, NER, SPER and Bradley-Terry, under each `reading`."""
-    tables = []
-    for reading, varied in _variants(study, READINGS | MERM_READINGS):
-        merm = MERM(start_length=0.001) if reading == "MERM starts near zero" else MERM()
-        try:
-            scores = varied.compare({**RANKERS.choose(RIVALS), "merm": merm}).table(RIVALS)
-        except NotEnoughData:
-            continue
-        gains = scores[scores["method"] == "merm"][
-            ["metric", "against", "gain", "gain_low", "gain_high"]
-        ]
-        tables += (
-            gains.set_axis(["metric", "against", "value", "low", "high"], axis=1)
-            .assign(reading=reading)
-            .to_dict("records")
-        )
-    return _table(tables)
 
 
 def spam_against_labels(study: ReviewerStudy) -> pd.DataFrame:
@@ -114,7 +64,7 @@ class Probe(Ranker):
         if self.negatives:
             absent = [
                 pd.DataFrame({"user": np.delete(c.candidates, c.reviewers), "product": c.product})
-                for c in contests(train).values()
+                for c in CrossValidation(train).contests.values()
             ]
             never = pd.concat(absent).assign(day=train.log.window[1] + 1, stage=LAGGARD)
             rows = pd.concat([train.log.reviews[list(never)], never]).astype(np.int32)
@@ -128,32 +78,79 @@ class Probe(Ranker):
 
 
 def merm_diagnosis(study: ReviewerStudy) -> pd.DataFrame:
-    """Table 4's metrics for MERM with one thing changed at a time, beside three yardsticks."""
+    """Table 4's NER, Bradley-Terry and MERM, then untuned MERMs with one change at a time."""
     quiet = MERM(start_length=0.001)
-    rankers = {
-        **RANKERS.choose(["ner", "bt"]),
-        "user's era alone": Era(),
-        "merm": MERM(),
-        "MERM, tuned": Tuned(MERM()),
-        "MERM from zero": quiet,
+    probes = {
+        "MERM as published": MERM(),
+        "from zero": quiet,
         "from zero, no titles": Probe(quiet, blind=True),
         "from zero, with negatives": Probe(quiet, negatives=True),
+        "user's era alone": Era(),
     }
-    return (
-        ReviewerStudy(study.log, replace(study.settings, tune=False))
-        .compare(rankers)
-        .table(["ner", "bt"])
-    )
+    usual = study.scores.query("method in ['ner', 'bt', 'merm']")
+    found = study.varied(tune=False).compare(probes).table()
+    return pd.concat([usual, found])[["method", "metric", "value", "low", "high"]]
 
 
-def _variants(
-    study: ReviewerStudy, readings: dict[str, dict]
-) -> Iterator[tuple[str, ReviewerStudy]]:
-    for reading, change in progress.track(readings.items(), "Readings"):
-        yield reading, ReviewerStudy(study.log, replace(study.settings, tune=False, **change))
+def taste(log: ReviewLog) -> float:
+    """How much more alike a user's places in two queues are within a category than across two.
+
+    It is a difference of two correlations, and NaN if the log has one category.
+    """
+    place = position(log)
+    place = place - log.mean("product", place)[log["product"]]
+    user, (category, names) = log["user"].astype(np.int64), log.categories()
+
+    def pairs(group: np.ndarray) -> np.ndarray:
+        codes = pd.factorize(group)[0]
+        n = np.bincount(codes)
+        return np.array([(np.bincount(codes, place) ** 2).sum() - place @ place, n @ (n - 1)])
+
+    within = pairs(user * len(names) + category[log["product"]])
+    across = pairs(user) - within
+    return (within[0] / within[1] - across[0] / across[1]) / place.var() if across[1] else np.nan
 
 
-def _table(rows: list[dict]) -> pd.DataFrame:
-    if not rows:
-        raise NotEnoughData("The log is too small under every reading.")
-    return pd.DataFrame(rows)
+@dataclass(frozen=True)
+class MapSettings:
+    """The simulated marketplaces of the map. Every other planted effect has its usual size."""
+
+    reviews: int = 8000
+    products: int = 300
+    tastes: tuple[float, ...] = (0, 0.5, 1, 2)
+    reviews_a_user: tuple[int, ...] = (4, 8, 16, 32)
+
+
+@dataclass(frozen=True)
+class MermMap:
+    """Where does MERM win? Table 4, tuned, on marketplaces of growing taste and density."""
+
+    settings: MapSettings = MapSettings()
+
+    @property
+    def log(self) -> ReviewLog:
+        """The first marketplace."""
+        return self._draw(self.settings.tastes[0], self.settings.reviews_a_user[0])
+
+    def leads(self) -> pd.DataFrame:
+        """MERM's `gain` over the best baseline, beside the taste and density as measured."""
+        unfiltered = ReviewerSettings(1, 0, complete_only=False, min_evaluated=1, tune=True)
+        tables = []
+        for planted, each in product(self.settings.tastes, self.settings.reviews_a_user):
+            study = ReviewerStudy(self._draw(planted, each), unfiltered)
+            facts = {
+                "taste": taste(study.evaluated.log),
+                "ANRU": study.evaluation_set["ANRU"].item(),
+            }
+            tables.append(study.scores.query("method == 'merm'").assign(planted=planted, **facts))
+        return pd.concat(tables).drop(columns=["method", "p"])
+
+    def _draw(self, planted: float, each: int) -> ReviewLog:
+        size, effects = self.settings, Effects(taste=planted, spam=0)
+        return simulate(
+            size.reviews,
+            users=size.reviews // each,
+            products=size.products,
+            effects=effects,
+            text=False,
+        )

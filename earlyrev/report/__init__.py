@@ -9,6 +9,7 @@ from earlyrev.report.verdicts import (
     in_words,
     logs_where,
     outcome,
+    scorecard_with_overall,
 )
 
 __all__ = [
@@ -21,5 +22,6 @@ __all__ = [
     "interval",
     "logs_where",
     "outcome",
+    "scorecard_with_overall",
     "with_intervals",
 ]

@@ -26,6 +26,12 @@ def described(verdicts: pd.DataFrame) -> pd.DataFrame:
     return claim_list()[["claim", "paper", "text"]].merge(verdicts, on="claim")
 
 
+def scorecard_with_overall() -> pd.DataFrame:
+    """The recorded cells, each with its claim's `overall` verdict and whether that is `fragile`."""
+    overall = conclusions().set_index("claim")[["verdict", "fragile"]]
+    return described(scorecard()).join(overall.rename(columns={"verdict": "overall"}), on="claim")
+
+
 def in_words(cell: pd.Series) -> str:
     """A cell's verdict with its detail, as in "does not hold (reversed)"."""
     detail = cell["detail"] if isinstance(cell["detail"], str) else ""

@@ -1,5 +1,7 @@
 """Bai et al. 2018: who reviews a product early, and how to predict it."""
 
+# ruff: noqa: F401
+
 from earlyrev.reviewers.characteristics import early_gaps
 from earlyrev.reviewers.cleaning import drop_duplicates, drop_inactive
 from earlyrev.reviewers.lifetimes import keep_complete
@@ -27,45 +29,3 @@ from earlyrev.reviewers.stages import STAGES, label_stages, position
 from earlyrev.reviewers.study import ReviewerStudy
 from earlyrev.reviewers.tuning import Tuned
 from earlyrev.top import in_top
-
-__all__ = [
-    "ALL",
-    "BASELINES",
-    "MERM",
-    "NER",
-    "NR",
-    "PER",
-    "RANKERS",
-    "SPAM_SHARE",
-    "SPER",
-    "STAGES",
-    "TABLE_4",
-    "BladeChest",
-    "BradleyTerry",
-    "Launch",
-    "OneNumber",
-    "Random",
-    "Ranker",
-    "ReviewerSettings",
-    "ReviewerStudy",
-    "SVMComp",
-    "Seen",
-    "Training",
-    "TrueSkill",
-    "Tuned",
-    "correct_pairs",
-    "drop_duplicates",
-    "drop_inactive",
-    "early_gaps",
-    "hit",
-    "in_top",
-    "keep_complete",
-    "label_stages",
-    "log_strengths",
-    "overlap",
-    "play",
-    "position",
-    "pull",
-    "ranker",
-    "spam_scores",
-]

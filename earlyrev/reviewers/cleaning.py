@@ -12,7 +12,7 @@ def drop_duplicates(log: ReviewLog) -> ReviewLog:
     return first_reviews(log)
 
 
-def drop_inactive(log: ReviewLog, min_reviews: int) -> ReviewLog:
-    """Keep users and products with at least `min_reviews` reviews, in one pass."""
+def drop_inactive(log: ReviewLog, min_reviews: int, light_users: bool = False) -> ReviewLog:
+    """Keep products, and unless `light_users` stay, users with `min_reviews`, in one pass."""
     active, popular = (log.count(key) >= min_reviews for key in ("user", "product"))
-    return log.where(active[log["user"]] & popular[log["product"]])
+    return log.where((active | light_users)[log["user"]] & popular[log["product"]])

@@ -99,13 +99,12 @@ class LabelledDoc2Vec:
 class Titles:
     """The titles that doc2vec may learn from. Each size of model is trained once, on first use.
 
-    Without `products`, every product gets the same vector.
+    Without `products`, every product gets the same vector. With `shared`, each one starts with 1.
     """
 
-    def __init__(self, products: pd.DataFrame | None, seed: int = 0) -> None:
-        self._blind = products is None
-        self._train = cache(lambda dimensions: LabelledDoc2Vec(products, dimensions, seed))
-        self._lock = Lock()
+    def __init__(self, products: pd.DataFrame | None, seed: int = 0, shared: bool = False) -> None:
+        self._blind, self._shared, self._lock = products is None, shared, Lock()
+        self._train = cache(lambda size: cache(LabelledDoc2Vec(products, size, seed).vector))
 
     def encoder(self, dimensions: int) -> Callable[[str, str], np.ndarray]:
         """The function from a title and a category to :math:`v_p`, of size :math:`2L`."""
@@ -113,7 +112,10 @@ class Titles:
             constant = np.full(dimensions, np.sqrt(2 / dimensions), np.float32)
             return lambda title, category: constant
         with self._lock:
-            return self._train(dimensions).vector
+            encode = self._train(dimensions)
+        if self._shared:
+            return lambda title, category: np.append(np.float32(1), encode(title, category)[1:])
+        return encode
 
 
 def _title_tag(words: tuple[str, ...], category: str) -> str:

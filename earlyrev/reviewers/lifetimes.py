@@ -10,7 +10,8 @@ def lifetimes(log: ReviewLog) -> pd.DataFrame:
     r"""Each product's review time span (Definition 1) and its three gaps, in days.
 
     A lifetime is `complete` if the `leading` gap :math:`\Delta_L` and the `trailing` gap
-    :math:`\Delta_T` both exceed the `longest` wait :math:`\Delta_M` between two reviews.
+    :math:`\Delta_T` both exceed the `longest` wait :math:`\Delta_M` between two reviews. If the
+    first does, the product was `launched` inside the window.
     """
     size = log.count("product")
     present = np.flatnonzero(size)
@@ -28,10 +29,11 @@ def lifetimes(log: ReviewLog) -> pd.DataFrame:
         },
         index=present,
     )
-    return gaps.assign(complete=gaps[["leading", "trailing"]].min(axis=1) > gaps["longest"])
+    launched = gaps["leading"] > gaps["longest"]
+    return gaps.assign(launched=launched, complete=launched & (gaps["trailing"] > gaps["longest"]))
 
 
-def keep_complete(log: ReviewLog) -> ReviewLog:
-    """The reviews of products with a complete lifetime."""
+def keep_complete(log: ReviewLog, test: str = "complete") -> ReviewLog:
+    """The reviews of products with a complete lifetime, or of those that were "launched"."""
     size = log.count("product")
-    return log.where(lifetimes(log)["complete"].to_numpy().repeat(size[size > 0]))
+    return log.where(lifetimes(log)[test].to_numpy().repeat(size[size > 0]))

@@ -14,12 +14,12 @@ def overlap(shortlist: np.ndarray, days: np.ndarray, k: int) -> float:
     return float(shortlist @ in_top(-days, k)) / k
 
 
-def hit(shortlist: np.ndarray, early: np.ndarray) -> float:
-    """Eq. 4: the share of the product's early reviewers who made the shortlist."""
-    return float(shortlist @ early / early.sum()) if early.any() else np.nan
+def hit(shortlist: np.ndarray, early: np.ndarray, all_early: int | None = None) -> float:
+    """Eq. 4: the `early` reviewers on the shortlist, over all that the product really had."""
+    return float(shortlist @ early / max(early.sum() if all_early is None else all_early, 1))
 
 
-@compiled(nogil=True)
+@compiled()
 def correct_pairs(scores: np.ndarray, days: np.ndarray) -> tuple[float, int]:
     """Eq. 5's numerator and denominator, for reviewers sorted by day. A tied score counts half.
 

@@ -14,23 +14,23 @@ RATING_BINS = ("[1, 2)", "[2, 3)", "[3, 4)", "[4, 5]")
 TONES = ("positive", "negative")
 ALL = "all products"
 CATEGORIES_SHOWN = 6
+MIN_MAJORITY = 5  # one review alone would make a rate of 1 a day
 
 
-def product_table(log: ReviewLog) -> pd.DataFrame:
-    """Each product's daily `popularity`, beside what its early reviews said.
+def product_table(log: ReviewLog, measure: str = "rate", least: int = MIN_MAJORITY) -> pd.DataFrame:
+    """Each product's `popularity`, beside what its early reviews said.
 
-    Popularity is the number of majority-stage reviews over the days from the first to the last of
-    them. `early_rating` is in stars. `positive` (four stars or more) and `negative` (two or fewer)
-    are those early reviews' mean helpfulness, less the line between the paper's low and high bins.
+    Popularity is the "count" of majority-stage reviews or, given `least` of them, their daily
+    "rate" from the first to the last. `early_rating` is in stars. `positive` (four stars or more)
+    and `negative` (two or fewer) are those early reviews' mean helpfulness, less the line between
+    the paper's low and high bins.
     """
     majority, early = (log.where(log["stage"] == stage) for stage in (MAJORITY, EARLY))
-    span = lifetimes(majority)
-    table = pd.DataFrame(
-        {
-            "category": log.products["category"],
-            "popularity": pd.Series(majority.count("product")) / (span["last"] - span["first"] + 1),
-            "early_rating": early.mean("product", early.stars()),
-        }
+    span, count = lifetimes(majority), pd.Series(majority.count("product"))
+    rate = count[count >= least] / (span["last"] - span["first"] + 1)
+    table = log.products[["category"]].assign(
+        popularity=rate if measure == "rate" else count[count > 0],
+        early_rating=early.mean("product", early.stars()),
     )
     if "helpful_yes" in log:
         score, stars = helpfulness(early), early.stars()
@@ -40,7 +40,7 @@ def product_table(log: ReviewLog) -> pd.DataFrame:
             table[tone] = early.where(rows).mean("product", score[rows]) - high_above
     table = table.dropna(subset=["popularity", "early_rating"])
     if table.empty:
-        raise NotEnoughData("No product has both early and majority reviews on different days.")
+        raise NotEnoughData(f"No product has early reviews and {least} of the majority.")
     return table
 
 
@@ -66,7 +66,7 @@ def by_helpfulness(products: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
 def pull(products: pd.DataFrame, column: str, seed: int = 0) -> stats.Estimate:
     """The gain in popularity percentile (0 to 1) for one unit of `column`, within a category.
 
-    Percentiles keep a few products with two reviews on one day from deciding the answer. The
+    Percentiles keep a few hits from deciding the answer. The
     paper's bins would mislead: the mean of many early reviews is likelier to clear the line than
     that of a few, and products with many are the popular ones.
     """

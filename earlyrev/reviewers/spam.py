@@ -25,7 +25,7 @@ def review_text(log: ReviewLog) -> np.ndarray:
 
 
 def time_bursts(log: ReviewLog) -> np.ndarray:
-    """TS: reviews in same-day, same-category bursts of three top or of two low ratings.
+    """TS: reviews in one day's bursts of three top or two low ratings, of a brand or a category.
 
     Each of the two counts is divided by the largest that any user has, and they are averaged.
     """
@@ -43,22 +43,24 @@ def spam_scores(log: ReviewLog) -> pd.DataFrame:
     return scores.assign(S=scores.mean(axis=1))[log.count("user") > 0]
 
 
-def drop_spammers(log: ReviewLog, share: float = SPAM_SHARE) -> ReviewLog:
-    """Remove the `share` of users with the highest `S`. Users tied at the cut all stay."""
-    if share == 0:
+def drop_spammers(log: ReviewLog, share: float = SPAM_SHARE, least: int = 1) -> ReviewLog:
+    """Of the users with `least` reviews, remove the `share` with the highest `S`. Ties stay."""
+    judged = log.count("user") >= least
+    if share == 0 or not judged.any():
         return log
     # Rounded, so that the last bit of a sum cannot separate two equal scores.
     score = spam_scores(log)["S"].round(6)
-    genuine = np.zeros(len(log.users), bool)
+    score, genuine = score[judged[score.index]], ~judged
     genuine[score.index[score <= score.quantile(1 - share, interpolation="higher")]] = True
     return log.where(genuine[log["user"]])
 
 
 def _reviews_in_bursts(log: ReviewLog, rows: np.ndarray, at_least: int) -> np.ndarray:
-    category, names = log.categories()
+    brand = log.products["brand"]
+    group, names = pd.factorize(("by " + brand).where(brand != "", log.products["category"]))
     days = log.window[1] - log.window[0] + 1
     key = log["user"][rows].astype(np.int64) * days + (log["day"][rows] - log.window[0])
-    key = key * len(names) + category[log["product"][rows]]
+    key = key * len(names) + group[log["product"][rows]]
     key, size = np.unique(key, return_counts=True)
     burst = size >= at_least
     return np.bincount(key[burst] // (days * len(names)), size[burst], len(log.users))

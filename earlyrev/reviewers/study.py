@@ -1,28 +1,27 @@
 """Bai et al. on one log, from cleaning to Fig. 11. Each table is computed on first use."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import ClassVar, Self
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
-from earlyrev import progress
 from earlyrev.comparison import Comparison
 from earlyrev.errors import NotEnoughData
 from earlyrev.logs.log import ReviewLog
+from earlyrev.parallel import side_by_side
 from earlyrev.reviewers import activity, characteristics, cleaning, popularity
 from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.lifetimes import keep_complete
 from earlyrev.reviewers.protocol import FOLDS, METRICS, CrossValidation
 from earlyrev.reviewers.rankers.base import BASELINES, RANKERS, Ranker, Training
-from earlyrev.reviewers.rankers.blade_chest import BladeChest
-from earlyrev.reviewers.rankers.merm import MERM
 from earlyrev.reviewers.settings import ReviewerSettings
 from earlyrev.reviewers.spam import drop_spammers
-from earlyrev.reviewers.stages import label_stages
-from earlyrev.reviewers.tuning import Tuned
+from earlyrev.reviewers.stages import EARLY, label_stages
+from earlyrev.reviewers.tuning import Tuned, held_out
 from earlyrev.stats import Estimate
 from earlyrev.study import Study
 
@@ -38,7 +37,7 @@ class ReviewerStudy(Study):
 
     Args:
         log: The reviews, as read.
-        settings: By default, the paper's for Yelp. :meth:`suited_to` chooses some for a log.
+        settings: By default, the paper's for Yelp.
 
     Example:
         >>> from earlyrev import simulate
@@ -49,6 +48,7 @@ class ReviewerStudy(Study):
 
     settings: ReviewerSettings = field(default_factory=ReviewerSettings)
     _survivors: dict[str, dict[str, int]] = field(default_factory=dict, init=False)
+    _learnt: dict[tuple, Any] = field(default_factory=dict, init=False)
 
     MODELS: ClassVar = RANKERS
     TABLES: ClassVar = (
@@ -69,13 +69,12 @@ class ReviewerStudy(Study):
     @cached_property
     def cleaned(self) -> ReviewLog:
         """Section 3.1: the log without duplicates, inactive users and products, and spammers."""
-        least = self.settings.min_reviews
+        least, light = self.settings.min_reviews, self.settings.light_users
         log = self._step("as read", self.log)
         log = self._step("without duplicates", cleaning.drop_duplicates(log))
-        log = self._step(
-            f"at least {least} reviews", cleaning.drop_inactive(log, least), "Lower `min_reviews`."
-        )
-        log = drop_spammers(log, self.settings.spam_share)
+        step = f"{'products with ' * light}at least {least} reviews"
+        log = self._step(step, cleaning.drop_inactive(log, least, light), "Lower `min_reviews`.")
+        log = drop_spammers(log, self.settings.spam_share, least if light else 1)
         return self._step("without spammers", log, "Lower `spam_share`.")
 
     @cached_property
@@ -85,15 +84,21 @@ class ReviewerStudy(Study):
         if self.settings.complete_only:
             fix = "Skip that test with `complete_only=False`."
             log = self._step("complete lifetimes", keep_complete(log), fix)
+        elif self.settings.launched_only:
+            log = self._step("launched in the window", keep_complete(log, "launched"))
         return label_stages(log, self.settings.stage_cut)
+
+    def busy(self, least: int) -> ReviewLog:
+        """The staged reviews whose user and product each have `least` in the cleaned log."""
+        active, popular = (self.cleaned.count(key) >= least for key in ("user", "product"))
+        log = self.staged.where(active[self.staged["user"]] & popular[self.staged["product"]])
+        return log.where((log.count("product") > 1)[log["product"]])
 
     @cached_property
     def evaluated(self) -> Training:
         """Section 6.1: the busier users and products, with the stages that they already had."""
         settings, least = self.settings, self.settings.min_evaluated
-        active, popular = (self.cleaned.count(key) >= least for key in ("user", "product"))
-        log = self.staged.where(active[self.staged["user"]] & popular[self.staged["product"]])
-        log = log.where((log.count("product") > 1)[log["product"]])
+        log, active = self.busy(least), self.cleaned.count("user") >= least
         fix = "Lower `min_evaluated`" + (
             ", or skip the lifetime test with `complete_only=False`."
             if settings.complete_only
@@ -101,7 +106,13 @@ class ReviewerStudy(Study):
         )
         self._step(f"evaluated: at least {least} reviews", log, fix, MIN_PRODUCTS)
         described = self.cleaned.reviewed_products()
-        titles = Titles(None if settings.titles == "none" else described, settings.seed)
+        titles = Titles(
+            None if settings.titles == "none" else described,
+            settings.seed,
+            settings.titles == "shared",
+        )
+        key = settings.titles, settings.seed, described.index.to_numpy().tobytes()
+        titles = self._learnt.setdefault(key, titles)
         data = Training(log, self.cleaned, titles, settings.seed, active)
         if np.count_nonzero(np.diff(data.pairs.offsets)) < MIN_PRODUCTS:
             raise NotEnoughData(
@@ -153,7 +164,7 @@ class ReviewerStudy(Study):
     @cached_property
     def popularity(self) -> pd.DataFrame:
         """One row a product, behind Figs. 9 and 10."""
-        return popularity.product_table(self.staged)
+        return popularity.product_table(self.staged, self.settings.popularity)
 
     @cached_property
     def popularity_by_rating(self) -> pd.DataFrame:
@@ -181,7 +192,16 @@ class ReviewerStudy(Study):
     @cached_property
     def folds(self) -> CrossValidation:
         """The five folds and their candidates."""
-        return CrossValidation(self.evaluated, unseen_titles=self.settings.titles == "training")
+        early = self.staged.where(self.staged["stage"] == EARLY).count("product")
+        settings = self.settings
+        return CrossValidation(
+            self.evaluated, early, settings.negatives, settings.titles == "training"
+        )
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        """The models of `settings`, scored on every product."""
+        return self._run(self._by_fold(self.settings.models))
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -190,9 +210,9 @@ class ReviewerStudy(Study):
 
     @cached_property
     def by_share(self) -> dict[float, Comparison]:
-        """The paper's nine methods at their default settings, on growing training sets."""
-        rankers = RANKERS.choose([*BASELINES, "merm"])
-        return {share: self._as_given(rankers, share) for share in progress.track(SHARES, "Shares")}
+        """The models of `settings` on growing training sets, each with its tuning from Table 4."""
+        rankers = self._by_fold(self.settings.models)
+        return {s: self._run(rankers, s) for s in SHARES[:-1]} | {SHARES[-1]: self.comparison}
 
     @cached_property
     def training_sweep(self) -> pd.DataFrame:
@@ -204,14 +224,16 @@ class ReviewerStudy(Study):
 
     @cached_property
     def by_dimension(self) -> Comparison:
-        """Blade-Chest and MERM with vectors of each size. Methods are named like "merm 200"."""
-        return self._as_given(
+        """MERM, and Blade-Chest if it is among the models, at each size: as in "merm 200"."""
+        by_fold = [
             {
-                f"{name} {size}": ranker(dimensions=size)
+                f"{name} {size}": _resized(model, size)
                 for size in DIMENSIONS
-                for name, ranker in (("bc", BladeChest), ("merm", MERM))
+                for name, model in fold.items()
             }
-        )
+            for fold in self._by_fold(["bc"] * ("bc" in self.settings.models) + ["merm"])
+        ]
+        return self._run(by_fold)
 
     @cached_property
     def dimension_sweep(self) -> pd.DataFrame:
@@ -220,32 +242,41 @@ class ReviewerStudy(Study):
         name = table["method"].str.split(expand=True)
         return table.assign(method=name[0], dimensions=name[1].astype(int))
 
-    @classmethod
-    def suited_to(cls, log: ReviewLog) -> Self:
-        """A study at the strictest thresholds that leave a hundred products to evaluate, if any do.
+    def varied(self, **changes: Any) -> Self:
+        """A study with some settings changed, which reuses this one's title vectors and tuning.
 
-        The paper's for Amazon are tried on a log of a million reviews, then its own for Yelp, then
-        looser ones. Only sizes are looked at, never scores.
+        A product keeps its fold, so no test product had a say in that tuning.
         """
-        ladder = [ReviewerSettings(min_reviews=10, min_evaluated=50)] if len(log) >= 10**6 else []
-        ladder += [
-            ReviewerSettings(min_reviews=kept, min_evaluated=evaluated, complete_only=complete_only)
-            for complete_only in (True, False)
-            for kept, evaluated in ((5, 10), (5, 5), (2, 2))
-        ]
-        for study in (cls(log, settings) for settings in ladder):
-            with suppress(NotEnoughData):
-                if len(study.evaluated.products) >= 100:
-                    return study
-        return cls(log, ReviewerSettings(min_reviews=1, min_evaluated=1, complete_only=False))
+        study = replace(self, settings=replace(self.settings, **changes))
+        object.__setattr__(study, "_learnt", self._learnt)
+        return study
 
     def _compare(self, models: dict[str, Ranker]) -> Comparison:
-        if self.settings.tune:
-            models = models | {name: Tuned(model) for name, model in models.items() if model.grid}
-        return self._as_given(models)
+        return self._run(self._tuned(models))
 
-    def _as_given(self, models: dict[str, Ranker], share: float = 1.0) -> Comparison:
-        return Comparison(self.folds.run(models, share), METRICS, seed=self.settings.seed)
+    def _run(self, by_fold: list, share: float = 1.0) -> Comparison:
+        return Comparison(self.folds.run(by_fold, share), METRICS, seed=self.settings.seed)
+
+    def _by_fold(self, names: Sequence[str]) -> list[dict[str, Ranker]]:
+        """The named models for each fold. Each is tuned once for a way of drawing negatives."""
+        settings = self.settings
+        known = self._learnt.setdefault(
+            (settings.tune, settings.negatives, settings.titles, settings.seed),
+            [{} for _ in range(FOLDS)],
+        )
+        if missing := [name for name in names if name not in known[0]]:
+            for fold, tuned in zip(known, self._tuned(RANKERS.choose(missing)), strict=True):
+                fold.update(tuned)
+        return [{name: fold[name] for name in names} for fold in known]
+
+    def _tuned(self, models: dict[str, Ranker]) -> list[dict[str, Ranker]]:
+        def search(train: Training) -> dict[str, Ranker]:
+            split = held_out(replace(self.folds, data=train, unseen_titles=False))
+            return models | {n: Tuned(m).searched(*split) for n, m in models.items() if m.grid}
+
+        if not (self.settings.tune and any(model.grid for model in models.values())):
+            return [models] * FOLDS
+        return side_by_side([partial(search, train) for train, _ in self.folds.splits()], "Tuning")
 
     def _step(self, step: str, log: ReviewLog, fix: str = "", needed: int = 1) -> ReviewLog:
         size = self._survivors[step] = _size(log)
@@ -255,6 +286,12 @@ class ReviewerStudy(Study):
                 f"and at least {needed} {'is' if needed == 1 else 'are'} needed. {fix}"
             )
         return log
+
+
+def _resized(model: Any, size: int) -> Ranker:
+    if isinstance(model, Tuned):
+        return replace(model, ranker=_resized(model.ranker, size))
+    return replace(model, dimensions=size)
 
 
 def _size(log: ReviewLog) -> dict[str, int]:

@@ -31,7 +31,7 @@ def record(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("part", "table", "study", "method"),
     [
-        ("reviewers", "scores", ReviewerStudy(LOG), "ner"),
+        ("reviewers", "letter_scores", ReviewerStudy(LOG), "ner"),
         ("ranks", "scores", RankStudy(LOG), "ar"),
         ("invite", "launch_scores", LaunchStudy(LOG), "scout"),
         ("forecast", "scores", ForecastStudy(LOG, RankSettings(models=["tide"])), "tide"),
@@ -84,7 +84,15 @@ def test_words_are_compared_too(changed, tmp_path):
     assert "against differs" in changed("scores", lambda t: t.assign(against="per"))
     for folder, value in (("a", 1.95), ("b", 1.97)):
         (tmp_path / folder).mkdir()
-        row = {"claim": "c", "value": value, "error": 1, "freedom": 1e9, "parts": 1, "note": ""}
+        row = {
+            "claim": "c",
+            "value": value,
+            "error": 1,
+            "freedom": 1e9,
+            "margin": 1,
+            "published": 2,
+            "note": "",
+        }
         pd.DataFrame([row]).to_csv(tmp_path / folder / "reviewers_effects.csv", index=False)
     found = differences(tmp_path / "a", tmp_path / "b", "reviewers")
     assert found == ["reviewers_effects.csv: a verdict differs"]

@@ -30,7 +30,7 @@ def test_the_kept_tables_give_the_verdicts_that_a_notebook_gives(log, tmp_path, 
     assert (live["early_rating"], live["early_length"]) == (HOLDS, UNTESTED)
 
     monkeypatch.setenv(case.TABLES_VARIABLE, str(tmp_path))
-    case.keep("reviewers", case.reviewer_study(log))
+    case.keep_reviewers(*case.reviewer_studies(log))
     case.keep("ranks", case.rank_study(log))
     assert list(case.judged(log)["verdict"]) == list(live)
     assert list(read_table(tmp_path / "claims.csv")["verdict"]) == list(live)
@@ -38,7 +38,6 @@ def test_the_kept_tables_give_the_verdicts_that_a_notebook_gives(log, tmp_path, 
     assert list(skipped) == ["length_quantiles"]
 
 
-def test_thresholds_loosen_only_as_far_as_a_log_needs(log):
-    large = case.reviewer_study(simulate(12_000, products=400, text=False)).settings
-    assert (large.min_reviews, large.min_evaluated, large.complete_only) == (5, 10, True)
-    assert not case.reviewer_study(log).settings.complete_only
+def test_a_tiny_log_is_judged_without_an_error(tiny_log):
+    log = tiny_log([(u, p, 20 * u) for u in range(4) for p in "abc"])
+    assert set(case.judged(log)["verdict"]) == {UNTESTED}

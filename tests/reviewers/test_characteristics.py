@@ -25,7 +25,7 @@ def test_stage_means_skip_reviews_without_votes(seven):
 
 
 def test_popularity_counts_both_end_days_of_the_majority(seven):
-    row = popularity.product_table(seven).iloc[0]
+    row = popularity.product_table(seven, least=4).iloc[0]
     assert row[["popularity", "early_rating", "positive", "negative"]].tolist() == [
         4 / 8,
         3.5,
@@ -34,10 +34,16 @@ def test_popularity_counts_both_end_days_of_the_majority(seven):
     ]
 
 
+def test_a_rate_needs_a_few_reviews_and_a_count_does_not(seven):
+    assert popularity.product_table(seven, "count")["popularity"].item() == 4
+    with pytest.raises(NotEnoughData, match="5 of the majority"):
+        popularity.product_table(seven)
+
+
 def test_useful_votes_are_split_at_their_median(tiny_log):
     rows = [(u, p, u) for p in "pqr" for u in range(3)]
     log = label_stages(tiny_log(rows, rating=5, helpful_yes=[1, 0, 0, 2, 0, 0, 9, 0, 0]))
-    assert popularity.product_table(log)["positive"].tolist() == [-1, 0, 7]
+    assert popularity.product_table(log, least=1)["positive"].tolist() == [-1, 0, 7]
 
 
 def test_rating_bins_are_closed_below():
@@ -73,6 +79,6 @@ def test_missing_columns_are_named(tiny_log):
     with pytest.raises(NotEnoughData, match="text"):
         characteristics.length_quantiles(log)
     with pytest.raises(NotEnoughData, match="votes"):
-        popularity.by_helpfulness(popularity.product_table(log))
+        popularity.by_helpfulness(popularity.product_table(log, least=1))
     with pytest.raises(NotEnoughData, match="`products`"):
         activity.category_bins(log)

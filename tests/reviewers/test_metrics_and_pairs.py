@@ -15,6 +15,7 @@ def test_the_three_metrics_by_hand():
     shortlist = metrics.in_top(scores, 3)[:4]
     assert metrics.overlap(shortlist, days, 3) == 2 / 3
     assert metrics.hit(shortlist, early) == 1 / 2
+    assert metrics.hit(shortlist, early, all_early=8) == 1 / 8
     assert metrics.correct_pairs(scores[:4], days) == (5, 6)
 
 

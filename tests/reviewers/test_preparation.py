@@ -40,6 +40,7 @@ def test_both_gaps_must_strictly_exceed_the_longest_wait(tiny_log):
     assert table.loc[1, ["leading", "trailing", "longest"]].tolist() == [11, 75, 10]
     assert table["complete"].tolist() == [False, True, False, False]
     assert set(keep_complete(log)["product"]) == {1}
+    assert set(keep_complete(log, "launched")["product"]) == {1, 3}
 
 
 def test_stage_bounds_are_closed_below(tiny_log):
@@ -89,3 +90,16 @@ def test_each_score_finds_planted_spammers_and_the_share_is_removed():
 def test_users_tied_at_the_spam_cut_all_stay(tiny_log):
     log = tiny_log([(u, "p", u) for u in range(40)])
     assert len(spam.drop_spammers(log)) == 40
+
+
+def test_a_burst_is_within_a_brand_where_there_is_one(tiny_log):
+    products = pd.DataFrame({"product": list("pqrs"), "category": "A", "brand": list("XXXY")})
+    rows = [(user, p, 0) for user, bought in (("fan", "pqr"), ("shopper", "qrs")) for p in bought]
+    assert list(spam.time_bursts(tiny_log(rows, products, rating=5))) == [0.5, 0]
+
+
+def test_light_users_are_not_judged_by_the_spam_score(tiny_log):
+    rows = [(u, f"p{p}", u) for u in range(20) for p in range(5)] + [("once", "p0", 0)]
+    log = tiny_log(rows, rating=[2] * 5 + [4] * 95 + [1])
+    assert set(log.users) - set(log.users[spam.drop_spammers(log, 0.06)["user"]]) == {"once"}
+    assert set(log.users) - set(log.users[spam.drop_spammers(log, 0.06, 5)["user"]]) == {"0"}

@@ -1,11 +1,15 @@
 """The paper's protocol, and what every registered ranker must do under it."""
 
+from dataclasses import dataclass
+from typing import ClassVar
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
 
 from earlyrev import Effects, NotEnoughData, ReviewLog, simulate
+from earlyrev.reviewers import OneNumber
 from earlyrev.reviewers.protocol import METRICS
 from earlyrev.reviewers.rankers import BASELINES, RANKERS
 from earlyrev.reviewers.rankers.merm import MERM
@@ -81,8 +85,8 @@ def test_folds_part_the_products_and_hide_the_test_ones(ordered):
         ).any()
         tested += products
     assert sorted(tested) == list(ordered.evaluated.products)
-    half, _ = next(ordered.folds.splits(0.5))
-    assert len(half.products) == pytest.approx(0.4 * len(tested), abs=2)
+    half, test = next(ordered.folds.splits(0.5))
+    assert len(half.products) == pytest.approx((len(tested) - len(test)) / 2, abs=1)
 
 
 def test_the_evaluation_filter_leaves_stages_as_they_were():
@@ -138,3 +142,64 @@ def test_a_log_with_no_complete_lifetime_says_so(tiny_log):
     log = tiny_log([(u, f"p{p}", 10 * u) for u in range(6) for p in range(6)])
     with pytest.raises(NotEnoughData, match=r"complete lifetimes.*`complete_only=False`"):
         _ = ReviewerStudy(log).scores
+
+
+def test_hit_divides_by_all_of_a_products_early_reviewers():
+    study = ReviewerStudy(
+        simulate(6000, users=500, text=False), ReviewerSettings(complete_only=False)
+    )
+    early = study.staged.where(study.staged["stage"] == 0).count("product")
+    contests = study.folds.contests.values()
+    assert all(contest.all_early == early[contest.product] for contest in contests)
+    assert any(contest.all_early > contest.early.sum() for contest in contests)
+
+
+def test_negatives_by_review_are_as_busy_as_reviewers():
+    study = study_of(activity=1).varied(models=["random", "nr"])
+    gains = [
+        study.varied(negatives=way).comparison.difference("nr", "random", "OR@10").value
+        for way in ("user", "review")
+    ]
+    assert gains[1] < gains[0] / 2
+
+
+def test_a_product_keeps_its_fold_under_other_settings(ordered):
+    def fold_of(study):
+        return {
+            c.product: fold for fold, (_, test) in enumerate(study.folds.splits()) for c in test
+        }
+
+    assert (
+        fold_of(ordered.varied(complete_only=True, min_evaluated=15)).items()
+        < fold_of(ordered).items()
+    )
+
+
+def test_each_kind_of_metric_gets_its_own_tuning():
+    @dataclass
+    class Either(OneNumber):
+        counts: bool = False
+        grid: ClassVar = {"counts": (False, True)}
+
+        def strengths(self, train):
+            return RANKERS["nr" if self.counts else "bt"]().strengths(train)
+
+    scores = (
+        study_of(activity=1.5, eagerness=0.4)
+        .varied(tune=True)
+        .compare({"either": Either(), "nr": "nr"})
+    )
+    assert scores.mean("either", "OR@10") == scores.mean("nr", "OR@10")
+    assert scores.mean("either", "RCCP").value > scores.mean("nr", "RCCP").value + 0.03
+
+
+def test_table_4_and_both_sweeps_show_one_merm():
+    log = simulate(3000, users=150, products=150, text=False)
+    study = ReviewerStudy(log, ReviewerSettings(models=["merm"], tune=True))
+    shown = (
+        study.scores,
+        study.training_sweep.query("share == 1"),
+        study.dimension_sweep.query("dimensions == 200"),
+    )
+    assert len({tuple(table["value"]) for table in shown}) == 1
+    assert tuple(study.varied(tune=False).scores["value"]) != tuple(study.scores["value"])

@@ -112,6 +112,8 @@ def finish(log: Contents) -> Contents:
                 f"The log has no {role}, and {' and '.join(map(repr, alike[:3]))} was ignored. To "
                 f'use such a column, give it as in `columns="{role}={alike[0]}"`.'
             )
+    if log.reading.columns.get("helpful_yes") == "vote":
+        notes.append("Amazon's 2018 files print no vote below 2, so a single vote counts as none.")
     reviews = reviews.drop(columns="wording", errors="ignore")
     return replace(log, reviews=reviews, products=catalogue).noting(*notes)
 
@@ -174,7 +176,7 @@ def _parse(
         **{c: _extra(db, c, kind) for c, kind in kinds.items() if c.startswith("extra_")},
         **{c: length.get(c, c) for c in ("length", "text_hash", "wording", "bag") if c in kinds},
     }
-    starts = ("user_", "product_", "title", "heading", "category", "parent")
+    starts = ("user_", "product_", "title", "heading", "category", "brand", "parent")
     texts = {c: values.text(c, kind) for c, kind in kinds.items() if c.startswith(starts)}
     for column in texts:
         if plain(headers[column]) in vocabulary.EMAILS.split():

@@ -30,7 +30,7 @@ def listed(db: Database, table: Table, wanted: Wanted) -> pd.DataFrame:
     key = "key_0" if "key_0" in headers else "NULL::VARCHAR"
     frame = db.frame(f"""SELECT {key} AS product {_fields(headers)} FROM listing
         GROUP BY {key}, CASE WHEN {key} IS NULL THEN rowid END ORDER BY min(rowid)""")
-    return _tidy(frame, table, headers).drop(columns="parent")
+    return _tidy(frame, table, headers).drop(columns=["brand", "parent"])
 
 
 def describe(db: Database, log: Contents, table: Table, wanted: Wanted) -> Contents:
@@ -46,7 +46,7 @@ def describe(db: Database, log: Contents, table: Table, wanted: Wanted) -> Conte
     source = "listing"
     if "parent" in headers and headers["parent"] != headers[key]:
         # A shop describes a product on the row of its first variant only.
-        shared = (c for c in headers if c.startswith(("title", "category")))
+        shared = (c for c in headers if c.startswith(("title", "category", "brand")))
         filled = ", ".join(
             f"coalesce({c}, CASE WHEN parent IS NOT NULL THEN min({c}) OVER family END) AS {c}"
             for c in shared
@@ -75,7 +75,7 @@ def from_reviews(
     This also makes `product_keys`: every id by which a products file might know a product.
     """
     sources: dict[str, str] = {
-        role: role for role in ("title", "category", "parent") if role in headers
+        role: role for role in ("title", "category", "brand", "parent") if role in headers
     }
     if "heading" in headers and is_constant(db, "heading"):
         sources["title"] = "heading"  # which would otherwise be each review's headline
@@ -113,7 +113,7 @@ def _load(db: Database, table: Table, wanted: Wanted, any_id: bool) -> tuple[dic
     """Make the table `listing`. Returns its columns' headers, and a word on any broken rows."""
     if unknown := set(wanted.chosen) - set(wanted.aliases) - set(wanted.positions):
         raise EarlyrevError(
-            f"`product_columns` takes product, title and category, not {min(unknown)!r}."
+            f"`product_columns` takes product, title, category and brand, not {min(unknown)!r}."
         )
     found, names = wanted.candidates(table.headers), list(map(plain, table.headers))
     keys = found.get("product", [])
@@ -129,7 +129,7 @@ def _load(db: Database, table: Table, wanted: Wanted, any_id: bool) -> tuple[dic
             f"{wanted.fix}"
         )
     places = {f"key_{i}": at for i, at in enumerate(keys)}
-    places |= {role: found[role][0] for role in ("title", "parent") if role in found}
+    places |= {role: found[role][0] for role in ("title", "brand", "parent") if role in found}
     places |= {f"category_{i}": at for i, at in enumerate(found.get("category", []))}
     select = ", ".join(f"{table.columns[at]} AS {column}" for column, at in places.items())
     query = f"SELECT {select}, {table.broken} AS broken FROM {table.source}"
@@ -181,12 +181,15 @@ def _tidy(frame: pd.DataFrame, table: Table, headers: dict[str, str]) -> pd.Data
         columns=headers
     )
     labels = labelled(written, "businessid" in names, _without_html if from_amazon else str)
-    title, parent = (frame.get(c, pd.Series("", frame.index, "str")) for c in ("title", "parent"))
+    blank = pd.Series("", frame.index, "str")
+    title, brand, parent = (frame.get(column, blank) for column in ("title", "brand", "parent"))
     if from_amazon:
         marked = title.str.contains("[<&]|var aPageStart")
         title = title.mask(marked, title[marked].map(_without_html))
     parent = parent.mask(parent == "0", "")
-    return pd.DataFrame({"product": frame["product"], "title": title, **labels, "parent": parent})
+    return pd.DataFrame(
+        {"product": frame["product"], "title": title, **labels, "brand": brand, "parent": parent}
+    )
 
 
 def _without_html(text: str) -> str:

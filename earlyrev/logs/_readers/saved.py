@@ -12,16 +12,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from earlyrev.errors import EarlyrevError
-from earlyrev.logs._readers.archives import signature
 from earlyrev.logs._readers.build import TEXT_COLUMNS, VOTES, build_log, finish
 from earlyrev.logs._readers.columns import REVIEWS as USUAL
+from earlyrev.logs._readers.compression import signature
 from earlyrev.logs._readers.contents import Contents
 from earlyrev.logs._readers.database import Database, Table
 from earlyrev.logs._readers.request import Request
 from earlyrev.logs._readers.vocabulary import REQUIRED
 
 VERSION = 2
-"""Format 1 has no `categories` or `parent`, and a `length` of 0 where there was no text."""
+"""Format 1 has no `categories`, `brand` or `parent`, and a `length` of 0 for no text."""
 KEY = b"earlyrev"
 REVIEWS, PRODUCTS = "reviews.parquet", "products.parquet"
 BATCH = 1 << 20

@@ -86,7 +86,7 @@ class Bags:
         return similarity
 
 
-@compiled(nogil=True)
+@compiled()
 def _tokenise(
     content: np.ndarray, starts: np.ndarray, is_stop: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -132,7 +132,7 @@ def _vocabulary(
     return number, idf
 
 
-@compiled(nogil=True)
+@compiled()
 def _mean_cosines(
     words: np.ndarray,
     starts: np.ndarray,

@@ -17,6 +17,7 @@ PRODUCT_IDS = """parentasin asin productid productexternalid businessid movieid 
 _TITLES = "producttitle productname itemtitle itemname movietitle businessname"
 _CATEGORIES = """productcategory category categories categoryname primarycategory genres genre
     producttype"""
+_BRANDS = "brand brandname productbrand vendor manufacturer"
 _PARENTS = "productparent parentsku parentproductid itemgroupid"
 
 REVIEW_COLUMNS = {
@@ -37,6 +38,7 @@ REVIEW_COLUMNS = {
     "length": "length reviewlength wordcount words",
     "title": _TITLES,
     "category": _CATEGORIES,
+    "brand": _BRANDS,
     "parent": f"{_PARENTS} producthandle",
     # Which rows are published reviews.
     "status": """reviewstatus moderationstatus approvalstatus commentapproved isapproved approved
@@ -51,6 +53,7 @@ PRODUCT_COLUMNS = {
     "title": f"title {_TITLES} name",
     "category": f"""{_CATEGORIES} maincategory maincat secondarycategory tertiarycategory
         subcategory""",
+    "brand": _BRANDS,
     "parent": f"parent {_PARENTS} handle",
 }
 

@@ -5,7 +5,7 @@ The paper's folds train on the future and choose among a short list. A seller ha
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
@@ -19,9 +19,9 @@ from earlyrev.logs.days import to_date
 from earlyrev.logs.duplicates import first_reviews
 from earlyrev.logs.log import ReviewLog
 from earlyrev.ours.invitations.signals import MIN_REVIEWS
+from earlyrev.parallel import side_by_side
 from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.lifetimes import lifetimes
-from earlyrev.reviewers.protocol import side_by_side
 from earlyrev.reviewers.rankers.base import (
     BASELINES,
     RANKERS,
@@ -76,7 +76,7 @@ class Cut(NamedTuple):
         sizes = f"{len(self.known):,} known users, {len(self.arrivals):,} launches"
         return f"Cut({to_date(self.day)}, {sizes})"
 
-    def judge(self, ranker: Ranker) -> pd.DataFrame:
+    def judge(self, name: str, ranker: Ranker) -> pd.DataFrame:
         """Fit a fresh copy of `ranker`, and give its recall on each product."""
         model, recalls = fitted(ranker, self.train), []
         alike: dict[Launch, list[NewProduct]] = {}
@@ -90,7 +90,7 @@ class Cut(NamedTuple):
                 for new in arrivals
                 if len(new.early)
             ]
-        return pd.DataFrame(recalls, columns=["product", *METRICS])
+        return pd.DataFrame(recalls, columns=["product", *METRICS]).assign(method=name)
 
 
 @dataclass(frozen=True, repr=False)
@@ -182,8 +182,9 @@ class LaunchStudy(Study):
         return pd.concat([recalls, unknown], ignore_index=True)
 
     def _compare(self, models: dict[str, Ranker]) -> Comparison:
-        jobs = [(name, cut.judge, model) for cut in self.cuts for name, model in models.items()]
-        return Comparison(side_by_side(jobs, "Cuts and methods"), METRICS, seed=self.settings.seed)
+        jobs = [partial(cut.judge, *named) for cut in self.cuts for named in models.items()]
+        scores = pd.concat(side_by_side(jobs, "Cuts and methods"), ignore_index=True)
+        return Comparison(scores, METRICS, seed=self.settings.seed)
 
     def _cuts(self) -> Iterator[Cut]:
         log = first_reviews(self.log)

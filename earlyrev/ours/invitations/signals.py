@@ -122,7 +122,7 @@ class Past:
         self._with_word = {word: np.array(found) for word, found in places.items()}
 
 
-@compiled(nogil=True)
+@compiled()
 def _scan(
     past: Timelines,
     users: np.ndarray,

@@ -12,7 +12,18 @@ ROUNDING = 1e-4
 """The relative tolerance of every number."""
 DRIFT = 0.75
 """Learned rankers shift between processors. Their figures may move by this many standard errors."""
-LEARNED = ("scores", "sweep", "diagnosis", "table4_sensitivity", "effects", "ablation", "leads")
+LEARNED = (
+    "scores",
+    "sweep",
+    "diagnosis",
+    "table4_curve",
+    "map",
+    "rates",
+    "set",
+    "effects",
+    "ablation",
+    "leads",
+)
 WITH_LEARNED_RANKERS = ("reviewers", "invite")
 NORMAL_WIDTH = 3.92  # of a 95% interval, in standard errors
 

@@ -4,16 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pandas as pd
-
-from earlyrev.csv_files import read_table
 from earlyrev.errors import EarlyrevError
 from earlyrev.paths import RESULTS
 from earlyrev.replication.recording import forecasts, invitations, ranks, reviewers
 from earlyrev.replication.recording.check import differences
 from earlyrev.replication.recording.real_logs import REAL_LOGS
 from earlyrev.replication.recording.record import record
-from earlyrev.replication.rule import judge
 from earlyrev.results import LOGS
 
 PAPERS = {"reviewers": reviewers, "ranks": ranks}
@@ -43,13 +39,3 @@ def run(
                 yield f"{'Recomputed' if check else 'Recorded'} {log}: {part}"
     if faults:
         raise EarlyrevError("The record is out of date.\n" + "\n".join(faults))
-
-
-def judge_record() -> pd.DataFrame:
-    """The scorecard, from the recorded effects of both papers on each log."""
-    tables = []
-    for log in LOGS:
-        paths = (RESULTS / log / f"{paper}_effects.csv" for paper in PAPERS)
-        if found := [read_table(path) for path in paths if path.exists()]:
-            tables.append(judge(pd.concat(found, ignore_index=True)).assign(log=log))
-    return pd.concat(tables)[["claim", "log", "verdict", "estimate", "low", "high", "note"]]

@@ -15,6 +15,7 @@ from earlyrev.report.plots.affinity_models import (
     gain_by_k,
     ndcg_by_k,
     scores_over_time,
+    win_map,
 )
 from earlyrev.report.plots.claims import claim_grid, curve_of_readings, readings
 from earlyrev.report.plots.forecasts import calibration, forecast_and_outcome
@@ -66,4 +67,5 @@ __all__ = [
     "title_map",
     "top_list",
     "training_curve",
+    "win_map",
 ]

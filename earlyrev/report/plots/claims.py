@@ -32,6 +32,13 @@ def claim_grid(ax: Axes, table: pd.DataFrame) -> None:
     ax.set_xticks(
         range(len(logs)), names, rotation=50, ha="right", rotation_mode="anchor", fontsize=8
     )
+    if "overall" in table:
+        claims = table.drop_duplicates("text")
+        words = claims["overall"] + np.where(claims["fragile"], " †", "")
+        right = ax.secondary_yaxis("right")
+        right.set_yticks(range(len(texts)), words.str.replace(" on the site", ""), fontsize=7)
+        right.tick_params(length=0)
+        right.spines[:].set_visible(False)
     ax.set(xlim=(-0.6, len(logs) - 0.4), ylim=(len(texts) - 0.5, -0.5))
     ax.grid(False)
     ax.spines[:].set_visible(False)

@@ -60,7 +60,7 @@ class BladeChest(Descent):
         return 0.5 + np.concatenate(edge) / (2 * max(len(opponents) - 1, 1))
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def sgd_epoch(
     blade: np.ndarray,
     chest: np.ndarray,

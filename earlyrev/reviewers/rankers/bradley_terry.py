@@ -58,7 +58,7 @@ def log_strengths(
     raise EarlyrevError("Bradley-Terry's strengths did not settle. Leave bt out of `models`.")
 
 
-@compiled(nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _derivatives(
     theta: np.ndarray, winners: np.ndarray, losers: np.ndarray, prior: float, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -75,7 +75,7 @@ def _derivatives(
     return gradient, curvature
 
 
-@compiled(nogil=True)
+@compiled()
 def _across(
     v: np.ndarray, winners: np.ndarray, losers: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:

@@ -47,7 +47,7 @@ class MERM(Descent):
         return self.v_u[users] @ self.encode(launch.title, launch.category)
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def sgd_epoch(
     v_u: np.ndarray,
     v_p: np.ndarray,
@@ -92,7 +92,7 @@ def sgd_epoch(
     return loss, correct
 
 
-@compiled(nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _dot(a: np.ndarray, b: np.ndarray) -> np.float32:
     total = np.float32(0)
     for d in range(len(a)):

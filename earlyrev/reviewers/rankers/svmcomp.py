@@ -38,7 +38,7 @@ class SVMComp(OneNumber):
         return scale * minimize(objective, 0 * scale, jac=True, method="L-BFGS-B", options=stop).x
 
 
-@compiled(nogil=True)
+@compiled()
 def _squared_hinge(
     w: np.ndarray, winners: np.ndarray, losers: np.ndarray
 ) -> tuple[float, np.ndarray]:

@@ -30,7 +30,7 @@ class TrueSkill(OneNumber):
         return mu - 3 * sigma
 
 
-@compiled(nogil=True)
+@compiled()
 def play(winners: np.ndarray, losers: np.ndarray, players: int) -> tuple[np.ndarray, np.ndarray]:
     r"""Each player's :math:`\mu` and :math:`\sigma` after the games, taken in order."""
     mu, variance = np.full(players, MU), np.full(players, SIGMA**2)
