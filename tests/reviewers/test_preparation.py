@@ -100,6 +100,6 @@ def test_a_burst_is_within_a_brand_where_there_is_one(tiny_log):
 
 def test_light_users_are_not_judged_by_the_spam_score(tiny_log):
     rows = [(u, f"p{p}", u) for u in range(20) for p in range(5)] + [("once", "p0", 0)]
-    log = tiny_log(rows, rating=[2] * 5 + [4] * 95 + [1])
+    log = tiny_log(rows, rating=[3] * 5 + [4] * 95 + [1])
     assert set(log.users) - set(log.users[spam.drop_spammers(log, 0.06)["user"]]) == {"once"}
     assert set(log.users) - set(log.users[spam.drop_spammers(log, 0.06, 5)["user"]]) == {"0"}

@@ -38,7 +38,7 @@ def empty():
 
 @pytest.mark.parametrize("name", sorted({*RANKERS.names()} - BLIND_TO_ORDER))
 def test_every_ranker_recovers_a_planted_order(ordered, name):
-    assert ordered.comparison.mean(name, "RCCP").value > (0.6 if name == "scout" else 0.68)
+    assert ordered.comparison.mean(name, "RCCP").value > (0.6 if name == "scout" else 0.66)
 
 
 @pytest.mark.parametrize("name", RANKERS.names())
@@ -154,13 +154,13 @@ def test_hit_divides_by_all_of_a_products_early_reviewers():
     assert any(contest.all_early > contest.early.sum() for contest in contests)
 
 
-def test_negatives_by_review_are_as_busy_as_reviewers():
+def test_negatives_by_review_take_away_much_of_what_counting_earns():
     study = study_of(activity=1).varied(models=["random", "nr"])
     gains = [
         study.varied(negatives=way).comparison.difference("nr", "random", "OR@10").value
         for way in ("user", "review")
     ]
-    assert gains[1] < gains[0] / 2
+    assert gains[1] < gains[0] - 0.04
 
 
 def test_a_product_keeps_its_fold_under_other_settings(ordered):

@@ -1,6 +1,7 @@
 """Section 5.2: the margin-based embedding ranking model."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import ClassVar, Self
 
 import numpy as np
@@ -27,6 +28,9 @@ class MERM(Descent):
     max_epochs: int = 60
     patience: ClassVar = 5
     grid: ClassVar = {"rate": (0.0001, 0.001, 0.01), "start_length": (0.001, 0.1, 1.0)}
+
+    def __post_init__(self) -> None:
+        import_module("gensim.models")  # now, since imports in threads garble the warning filters
 
     def fit(self, train: Training) -> Self:
         self.encode = train.titles.encoder(self.dimensions)
