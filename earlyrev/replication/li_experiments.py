@@ -19,7 +19,7 @@ from earlyrev.replication.li_scopes import varied
 
 CATALOGUES, RADII = (25, 75, 300), (0, 4, 16)
 FACTORS = ["products", "band", "padding", "window", "g"]
-CONTRASTS = (("affrank", "affvaluerank"), ("affvaluerank", "ar"), ("ar", BASELINE))
+STEPS = (("affrank", "affvaluerank"), ("affvaluerank", "ar"), ("ar", BASELINE))
 """The steps of the order in the paper's Fig. 5."""
 
 
@@ -35,7 +35,7 @@ def combinations(study: Evidence) -> pd.DataFrame:
             reading = dict(zip(FACTORS, (top, radius, *version), strict=True))
             scores = {name: each[:, at].mean(axis=1) for name, each in found.scores.items()}
             scores[BASELINE] = found.lazy.mean(axis=1)
-            for method, rival in (("affrank", BASELINE), ("affrank", "ar"), *CONTRASTS):
+            for method, rival in (("affrank", BASELINE), ("affrank", "ar"), *STEPS):
                 lead = stats.mean_over_time(scores[method] - scores[rival], seed=found.seed)
                 rows.append(reading | {"method": method, "rival": rival} | lead.row())
     return pd.DataFrame(rows).round(4)

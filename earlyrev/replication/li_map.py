@@ -20,20 +20,23 @@ LIVES = {"launches": Effects(), "bells": Effects(launches=0, bursts=0)}
 
 
 def churn(panel: Panel) -> float:
-    """How far the products' true rates turn from one slot to the next: one less their cosine.
+    """How far the products' true shares move from one slot to the next, from 0 to 1.
 
-    A count times itself less one is unbiased for the square of its rate, so chance adds nothing.
+    Two ratings from one slot are of the same product with some chance, and two from neighbouring
+    slots with a smaller one. Churn is the share that is lost. Sparse counts do not add to it.
     """
     counts = panel.counts.toarray().astype(np.float64)
-    across = (counts[:, 1:] * counts[:, :-1]).sum(axis=0)
-    own = (counts * (counts - 1)).sum(axis=0)
-    return float(1 - across.sum() / np.sqrt(own[1:] * own[:-1]).sum())
+    totals = counts.sum(axis=0)
+    within = (counts * (counts - 1)).sum(axis=0) / (totals * (totals - 1)).clip(min=1)
+    across = (counts[:, 1:] * counts[:, :-1]).sum(axis=0) / (totals[1:] * totals[:-1]).clip(min=1)
+    weight = (np.minimum(totals[1:], totals[:-1]) - 1).clip(min=0)
+    return float(1 - 2 * (weight @ across) / (weight @ (within[1:] + within[:-1])))
 
 
 def noise(panel: Panel) -> float:
-    """How much of its count the tenth best product owes to chance: one over that count's root."""
-    tenth = np.sort(panel.counts.toarray(), axis=0)[-10:][0]
-    return float(1 / np.sqrt(tenth.mean()))
+    """The relative error of a Poisson count, at the geometric mean of each rating's slot count."""
+    counts = panel.counts.data
+    return float(np.exp(-0.5 * np.average(np.log(counts), weights=counts)))
 
 
 def place(study: Evidence) -> pd.DataFrame:

@@ -16,9 +16,10 @@ from earlyrev.replication.li_evidence import Evidence
 from earlyrev.replication.rule import DEFAULT, LETTER, WIDE, effects
 
 EVERY_SLOT = 100_000
-CONTESTS = tuple(claim.name for claim in CLAIMS if "NDCG" in claim.estimate)
+CONTESTS = tuple(claim for claim in CLAIMS if "NDCG" in claim.estimate)
 """The claims that the backtest decides."""
-_MODELS = (*CONTESTS, "fpe_orders")
+_CONTESTS = tuple(claim.name for claim in CONTESTS)
+_MODELS = (*_CONTESTS, "fpe_orders")
 _WITH_DISTANCE = tuple(name for name in _MODELS if name != "ar_beats_lazy")
 _CHANGES = ("affinity_spikes", "rank_symmetric", "rank_heavy_tail")
 _SECTION_2 = tuple(claim.name for claim in CLAIMS if claim.name not in _MODELS)
@@ -55,8 +56,8 @@ def readings(study: Evidence) -> Iterator[tuple[str, Evidence, tuple[str, ...]]]
     yield "debuts counted", replace(study, debuts=True), ("affinity_spikes",)
     yield "Section 2 on 75 products", replace(study, products=PAPER_PRODUCTS), _SECTION_2
     yield "Section 2 on all products", replace(study, products=None), _CHANGES
-    yield "as published", replace(study, tuned=False), CONTESTS
-    yield "later half of the slots", replace(study, later_half=True), CONTESTS
+    yield "as published", replace(study, tuned=False), _CONTESTS
+    yield "later half of the slots", replace(study, later_half=True), _CONTESTS
     yield "young lags: first rank", varied(study, padding="first"), ("fpe_orders",)
     for radius in (0, 16):
         yield f"band radius {radius}", varied(study, radius=radius), _WITH_DISTANCE

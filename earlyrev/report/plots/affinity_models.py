@@ -6,9 +6,12 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.patches import Rectangle
+from matplotlib.ticker import NullFormatter
 
 from earlyrev.affinity.settings import RankSettings
-from earlyrev.report.plots.style import BLACK, ORANGE, VERMILION, method_style
+from earlyrev.report.plots.style import BLACK, BLUE, GREY, ORANGE, VERMILION, method_style
+
+LEAST_CHURN = 0.005  # its estimate can fall to zero, which a logarithmic axis cannot show
 
 
 def fpe_heat_map(ax: Axes, grid: pd.DataFrame) -> None:
@@ -61,6 +64,29 @@ def scores_over_time(ax: Axes, slot_scores: pd.DataFrame, metric: str = "NDCG@10
     locator = AutoDateLocator(minticks=2, maxticks=6)
     ax.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
     ax.set(xlabel="Slot forecast", ylabel=metric)
+
+
+def win_map(ax: Axes, table: pd.DataFrame) -> None:
+    """Charts by their `churn` and `noise`, marked by which side of zero their interval is on.
+
+    Simulated charts are small marks. Each real `log` is a large one, with its initials.
+    """
+    side = np.select([table["low"] > 0, table["high"] < 0], ["ahead", "behind"], "unclear")
+    real = (table["log"] != "simulated").to_numpy()
+    marks = {"ahead": (BLUE, "^"), "unclear": (GREY, "o"), "behind": (VERMILION, "v")}
+    churn = table["churn"].clip(lower=LEAST_CHURN)
+    for word, (colour, marker) in marks.items():
+        for kind, size, edge in ((~real, 4, "none"), (real, 9, BLACK)):
+            at, label = kind & (side == word), f"AffRank {word}" if edge == BLACK else None
+            style = {"color": colour, "ms": size, "mec": edge, "alpha": 0.5 if size < 9 else 1}
+            ax.plot(churn[at], table["noise"][at], marker, label=label, **style)  # type: ignore[arg-type]
+    for log, x, y in zip(table["log"][real], churn[real], table["noise"][real], strict=True):
+        initials = "".join(word[0] for word in log.split("-")).upper()
+        ax.annotate(initials, (x, y), (5, 3), textcoords="offset points", size=8, weight="bold")
+    ax.set(xscale="log", yscale="log", xlabel="Churn", ylabel="Noise")
+    ax.set(xlim=(LEAST_CHURN / 1.5, 1.2), ylim=(0.06, 1), yticks=[0.1, 0.2, 0.5, 1])
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
 
 
 def _lengths(scores: pd.DataFrame) -> np.ndarray:
