@@ -79,7 +79,7 @@ def replay(panel: Panel, settings: RankSettings) -> Replay:
     windows = list(dict.fromkeys((settings.training_slots, *WINDOWS)))
     orders = list(dict.fromkeys((settings.g, min(SHORT_MEMORY, settings.g))))
     truths = {slot: rank(backtest.outcome(panel, slot)) for slot in slots}
-    scores = {}
+    scores: dict[str, np.ndarray] = {}
     with threadpool_limits(1, "blas"):
         for target, models in MODELS.items():
             choices = list(product(orders, models.values()))

@@ -65,7 +65,7 @@ class TestEveryForecaster:
     def test_ties_products_with_one_history(self, name):
         counts = {"a": [1, 2, 0] * 6, "b": [1, 2, 0] * 6, "c": [4, 3, 6] * 6}
         rows = [
-            (f"u{week}-{n}", product, 3, 7 * week + (product == "c"))
+            (f"u{product}-{week}-{n}", product, 3, 7 * week + (product == "c"))
             for product, weekly in counts.items()
             for week, count in enumerate(weekly)
             for n in range(count)

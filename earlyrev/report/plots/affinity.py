@@ -53,7 +53,7 @@ def change_sizes(ax: Axes, changes: pd.DataFrame) -> None:
             line = line_fits(part).iloc[0]
             ends = np.array([1.0, size.max()])
             ax.plot(ends, np.exp(line["intercept"]) * ends ** line["slope"], color=colour, lw=1)
-    ax.set(xscale="log", yscale="log", xlabel="Size of the change", ylabel="Times seen")
+    ax.set(xscale="log", yscale="log", xlabel="Size of change", ylabel="Times seen")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
         axis.set_minor_formatter(NullFormatter())
@@ -111,4 +111,4 @@ def lag_profile(ax: Axes, lags: pd.DataFrame) -> None:
     ax.vlines(lags["delay"], lags["low"], lags["high"], color=BLUE)
     ax.plot(lags["delay"], lags["value"], "o", color=BLUE, label="mean, with 95% interval")
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
-    ax.set(xlabel="Delay of affinity (days)", ylabel="Correlation")
+    ax.set(xlabel="Delay (days)", ylabel="Correlation")

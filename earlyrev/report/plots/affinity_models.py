@@ -39,7 +39,7 @@ def ndcg_by_k(ax: Axes, scores: pd.DataFrame) -> None:
     for method, rows in scores.groupby("method", sort=False):
         label, colour, marker = method_style(method)
         ax.plot(_lengths(rows), rows["value"], marker=marker, color=colour, label=label)
-    ax.set(xticks=np.unique(_lengths(scores)), xlabel="Length of the list, k", ylabel="NDCG@k")
+    ax.set(xticks=np.unique(_lengths(scores)), xlabel="List length, k", ylabel="NDCG@k")
 
 
 def gain_by_k(ax: Axes, scores: pd.DataFrame) -> None:
@@ -51,8 +51,8 @@ def gain_by_k(ax: Axes, scores: pd.DataFrame) -> None:
         k = _lengths(rows) + (place - (len(methods) - 1) / 2) * 2.4 / len(methods)
         ax.vlines(k, rows["gain_low"], rows["gain_high"], color=colour)
         ax.plot(k, rows["gain"], marker, color=colour, label=label)
-    ax.set(xticks=np.unique(_lengths(scores)), xlabel="Length of the list, k")
-    ax.set_ylabel("NDCG@k less LazyRank's")
+    ax.set(xticks=np.unique(_lengths(scores)), xlabel="List length, k")
+    ax.set_ylabel("Gain in NDCG@k")
 
 
 def scores_over_time(ax: Axes, slot_scores: pd.DataFrame, metric: str = "NDCG@10") -> None:
@@ -76,13 +76,15 @@ def win_map(ax: Axes, table: pd.DataFrame) -> None:
     marks = {"ahead": (BLUE, "^"), "unclear": (GREY, "o"), "behind": (VERMILION, "v")}
     churn = table["churn"].clip(lower=LEAST_CHURN)
     for word, (colour, marker) in marks.items():
-        for kind, size, edge in ((~real, 4, "none"), (real, 9, BLACK)):
+        for kind, size, edge in ((~real, 5, "none"), (real, 8, BLACK)):
             at, label = kind & (side == word), f"AffRank {word}" if edge == BLACK else None
-            style = {"color": colour, "ms": size, "mec": edge, "alpha": 0.5 if size < 9 else 1}
+            style = {"color": colour, "ms": size, "mec": edge, "alpha": 0.6 if size < 8 else 1}
             ax.plot(churn[at], table["noise"][at], marker, label=label, **style)  # type: ignore[arg-type]
-    for log, x, y in zip(table["log"][real], churn[real], table["noise"][real], strict=True):
-        initials = "".join(word[0] for word in log.split("-")).upper()
-        ax.annotate(initials, (x, y), (5, 3), textcoords="offset points", size=8, weight="bold")
+    # Neighbours take turns above and below, so that their initials stay apart.
+    for turn, row in enumerate(table.assign(churn=churn)[real].sort_values("churn").itertuples()):
+        initials = "".join(word[0] for word in str(row.log).split("-")).upper()
+        at_log, offset = (row.churn, row.noise), (0, -13 if turn % 2 else 6)
+        ax.annotate(initials, at_log, offset, textcoords="offset points", size=8, ha="center")
     ax.set(xscale="log", yscale="log", xlabel="Churn", ylabel="Noise")
     ax.set(xlim=(LEAST_CHURN / 1.5, 1.2), ylim=(0.06, 1), yticks=[0.1, 0.2, 0.5, 1])
     for axis in (ax.xaxis, ax.yaxis):
