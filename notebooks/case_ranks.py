@@ -6,10 +6,10 @@
 # so they follow the log if you change it. The methods are explained from {doc}`li_1_affinity` on.
 
 # %%
-import numpy as np
 import pandas as pd
 
-from earlyrev.report import case, page, plots
+from earlyrev.replication import effects, judge, li_claims, li_scopes
+from earlyrev.report import case, described, effect, finding, in_words, page, plots
 from earlyrev.results import published
 
 # %% [markdown]
@@ -23,28 +23,18 @@ from earlyrev.results import published
 log = case.case_log()
 study = case.rank_study(log)
 settings = study.settings
+wide = li_scopes.wide(log, settings)
+most_rated = wide.described
 
 # %% tags=["prose"]
 stated = published("li_stated").set_index("name")["value"]
 label = {name: plots.method_style(name)[0] for name in ("actual", *settings.models)}
-
-
-def verdict(row):
-    return "holds" if row.low > 0 else "does not hold" if row.high < 0 else "is inconclusive"
-
-
-def estimate(row, digits=3):
-    value, low, high = (f"{x:z.{digits}f}" for x in (row.value, row.low, row.high))
-    interval = (
-        "too few cases for an interval" if np.isnan(row.low) else f"95% interval {low} to {high}"
-    )
-    return f"{value} ({interval})"
-
-
 page.say(f"""For {page.plain(log.name)} it chose slots of **{settings.slot_days} days** and a catalogue
 of at most **{settings.top} products**. They are the most rated of the whole log, which is a choice
 made in hindsight. The model has the paper's orders, $g = {settings.g}$ and $h = {settings.h}$, and
-learns from the latest {settings.training_slots} slots. The band's radius is {settings.radius} slots.""")
+learns from the latest {settings.training_slots} slots. The band's radius is {settings.radius} slots.
+Every verdict is that of the scorecard's wide scope, in which changes, curves and delays are measured on
+up to {wide.products} products, and the regressions are tuned.""")
 
 # %%
 with page.section():
@@ -79,26 +69,26 @@ with page.section():
 
 # %%
 with page.section():
-    tails = study.change_tails.set_index(["quantity", "measure", "side"]).sort_index()
+    tails = most_rated.change_tails.set_index(["quantity", "measure", "side"]).sort_index()
     page.figure(
         plots.change_sizes,
-        study.changes,
+        most_rated.changes,
         by="quantity",
         data=log,
         caption="After Fig. 3. How often each change occurs, with least-squares lines.",
         alt="Log-log plots of the sizes of changes in affinity and in rank.",
     )
     size = tails.loc["affinity", "mean size"]
-    page.say(f"""The average rise in affinity is {size.value["positive"]:.2f} ratings and the average
-    fall {size.value["negative"]:.2f}, a difference of {estimate(size.loc["difference"], 2)}. The claim
-    of spikes **{verdict(size.loc["difference"])}**.""")
-    power, heavy = tails.loc["rank", "exponent"], tails.loc["rank", "power over geometric"]
+    page.say(f"""With each debut as a rise from zero, the average rise in affinity is
+    {size.value["positive"]:.2f} ratings and the average fall {size.value["negative"]:.2f}. Without
+    debuts, the claim of spikes {finding("affinity_spikes", wide)}.""")
+    power = tails.loc["rank", "exponent"]
     page.say(f"""The likeliest power laws for changes of rank have exponents of
     {power.value["negative"]:.2f} on the negative side and {power.value["positive"]:.2f} on the
-    positive, which differ by {estimate(power.loc["difference"], 2)}. The paper's are
-    {stated["exponent_negative"]} and {stated["exponent_positive"]}. Judged against a geometric law, the
-    claim of a long tail **{verdict(heavy.loc["negative"])}** on the negative side and
-    **{verdict(heavy.loc["positive"])}** on the positive.""")
+    positive. The paper's are {stated["exponent_negative"]} and {stated["exponent_positive"]}. The claim
+    of symmetry {finding("rank_symmetric", wide)}. Within each category it
+    {finding("rank_symmetric_by_category", wide)}. The claim of a heavy tail
+    {finding("rank_heavy_tail", wide)}.""")
 
 # %% [markdown]
 # ## Curves and categories
@@ -109,19 +99,19 @@ with page.section():
 with page.section():
     page.figure(
         plots.intensity_curves,
-        study.curves,
+        most_rated.curves,
         data=log,
         height=3.3,
         caption="After Fig. 4a. The early lives of much-rated products.",
         alt="Curves of affinity intensity against the slots since each product's first rating.",
     )
-    peaks = study.curves.groupby("product")["intensity"].max()
+    peaks = most_rated.curves.groupby("product")["intensity"].max()
     page.say(f"""The best slot shown holds from {peaks.min():.1%} to {peaks.max():.1%} of all of a
     product's ratings.""")
 
 # %%
 with page.section():
-    sweep = study.category_sweep
+    sweep = most_rated.category_sweep
     page.figure(
         plots.category_sweep,
         sweep,
@@ -131,9 +121,8 @@ with page.section():
         alt="Two lines, for pairs within a category and pairs between categories.",
     )
     page.say(f"""Pairs within a category are closer at {(sweep["value"] > 0).sum()} of the {len(sweep)}
-    radii. The gap, between less within, runs from {sweep["value"].min():z.4f} to
-    {sweep["value"].max():z.4f}. It is larger than 95% of the gaps from shuffled categories at
-    **{(sweep["p"] <= 0.05).sum()} of the {len(sweep)}**.""")
+    radii. With the gap as a share of the distance between categories, the claim
+    {finding("category_curves", wide)}.""")
 
 # %% [markdown]
 # ## Ratings and the crowd
@@ -143,7 +132,7 @@ with page.section():
 
 # %%
 with page.section():
-    days = study.rating_days
+    days = most_rated.rating_days
     page.figure(
         plots.rating_and_intensity,
         days,
@@ -158,16 +147,14 @@ with page.section():
 with page.section():
     page.figure(
         plots.lag_profile,
-        study.rating_lags,
+        most_rated.rating_lags,
         data=log,
         height=2.6,
         caption="The correlation of a day's mean rating with affinity some days later.",
         alt="Correlations with intervals at delays from minus seven to seven days.",
     )
-    lead = study.rating_lead.iloc[0]
-    page.say(f"""Over {lead.products} products, the correlation one to three days after a rating, less
-    that one to three days before, is {estimate(lead)}. The claim that ratings lead
-    **{verdict(lead)}**.""")
+    page.say(f"""We take the correlation one to three days after a rating, less that one to three days
+    before. The claim that ratings lead {finding("rating_lead", wide)}.""")
 
 # %% [markdown]
 # ## The model's orders
@@ -185,46 +172,45 @@ with page.section():
         alt="A heat map of orders of rank by orders of features.",
     )
     fpe = study.fpe.set_index(["g", "h"])["fpe"]
-    page.say(f"""Here it chooses $g = {fpe.idxmin()[0]}$ and $h = {fpe.idxmin()[1]}$, with an FPE of
-    {fpe.min():.4f}. The paper's orders, which the backtest uses, have {fpe[5, 1]:.4f}.""")
+    page.say(f"""On the last slots it chooses $g = {fpe.idxmin()[0]}$ and $h = {fpe.idxmin()[1]}$, with
+    an FPE of {fpe.min():.4f} against {fpe[5, 1]:.4f} for the paper's orders. Over the whole log, the
+    claim that no pair is more than {li_claims.BEST_MARGIN:.0%} better than the paper's
+    {finding("fpe_orders", wide)}.""")
 
 # %% [markdown]
 # ## The backtest
 #
-# Each method now forecasts the last slots, one at a time, from what came before. The paper ranks them
+# Each method now forecasts every slot from what came before, with the settings that had done best
+# until then. Scores are averaged over the seven first weekdays. The paper ranks the methods
 # AffRank, AffValueRank, AR, LazyRank.
 
 # %%
 with page.section():
     page.figure(
         plots.ndcg_by_k,
-        study.scores,
+        wide.scores,
         data=log,
         caption="After Fig. 5. Mean NDCG for lists of 5 to 25 products.",
         alt="A line of mean NDCG against the length of the list for each method.",
     )
-    at_ten = study.scores.query("metric == 'NDCG@10'").sort_values("value", ascending=False)
-    page.say(f"""Slots scored: {study.slot_scores["slot"].nunique()}. From the highest NDCG@10 down, the
+    at_ten = wide.scores.query("metric == 'NDCG@10'").sort_values("value", ascending=False)
+    page.say(f"""Slots scored: {len(wide.comparison.wide)}. From the highest NDCG@10 down, the
     methods are {page.listing(f"{label[row.method]} ({row.value:.3f})" for row in at_ten.itertuples())}.""")
     page.figure(
         plots.gain_by_k,
-        study.scores,
+        wide.scores,
         data=log,
         height=2.6,
         caption="The gain over LazyRank, with 95% intervals. Above the line is better.",
         alt="Points with intervals for each method and length of list, against a line at zero.",
     )
-    pairs = study.contrasts.query("metric == 'NDCG@10'")
-    claims = pairs["method"].map(label) + " beats " + pairs["rival"].map(label)
+    shown = described(judge(effects(li_scopes.CONTESTS, wide)))
+    shown = shown.assign(effect=shown.apply(effect, axis=1), verdict=shown.apply(in_words, axis=1))
     page.table(
-        pairs[["value", "low", "high"]]
-        .set_index(claims.rename("the paper's claim"))
-        .assign(here=[verdict(row).removeprefix("is ") for row in pairs.itertuples()]),
+        shown.assign(claim=shown["text"])[["claim", "effect", "verdict"]],
         data=log,
-        caption="Paired differences in NDCG@10, with 95% intervals.",
+        caption="The paper's conclusions, as differences in NDCG with 95% intervals.",
     )
-    page.say(f"""Of the paper's {len(pairs)} comparisons, this log bears out {(pairs["low"] > 0).sum()}
-    and contradicts {(pairs["high"] < 0).sum()}.""")
 
 # %%
 with page.section():
@@ -233,18 +219,29 @@ with page.section():
     page.table(
         lists.rename(columns=label),
         data=log,
-        caption=f"""After Table 2. The slot from {ten["slot"].iloc[0]}, with each product's true rank.
-        Products that tie share the average of their places.""",
+        caption=f"""After Table 2. The slot from {ten["slot"].iloc[0]}, with the methods as published
+        and each product's true rank. Products that tie share the average of their places.""",
     )
 
 # %% tags=["prose"]
-case.keep("ranks", study)
+section_2 = ["changes", "change_lines", "change_tails", "curves", "category_sweep"]
+case.keep(
+    "ranks",
+    most_rated,
+    [*section_2, "rating_days", "rating_lags", "rating_lead"],
+    statistics=lambda _: study.statistics,
+    leaders=lambda _: study.leaders,
+    fpe=lambda _: study.fpe,
+    top_ten=lambda _: study.top_ten,
+    scores=lambda _: wide.scores,
+    effects=lambda _: effects(li_claims.CLAIMS, wide),
+)
 
 # %% [markdown]
 # ## Limits
 #
-# - The verdicts are taken one at a time, with no correction for their number. {doc}`case_verdicts`
-#   makes that correction.
+# - Each verdict has a plain 95% interval, and one log cannot show that a claim replicates.
+#   {doc}`case_verdicts` gathers them.
 # - Intervals that resample products take them to be independent. Where users rate many products at
 #   one sitting, they are not, and those intervals are too narrow.
 # - A product's life starts at its first rating in the log, which may be long after its launch.

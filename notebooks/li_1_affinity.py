@@ -12,10 +12,10 @@
 import pandas as pd
 
 import earlyrev
-from earlyrev.affinity import Panel, RankSettings, RankStudy, affinity_rank, rank_changes
-from earlyrev.replication import li_claims
-from earlyrev.report import by_log, page, plots
-from earlyrev.results import manifest, published, recorded, scorecard
+from earlyrev.affinity import Panel, RankSettings, affinity_rank, rank_changes
+from earlyrev.replication import FAILS, HOLDS, li_claims, li_scopes
+from earlyrev.report import details, finding, logs_where, outcome, page, plots
+from earlyrev.results import cells, manifest, published, recorded
 
 # %% [markdown]
 # ## Three films and two weeks
@@ -88,7 +88,7 @@ page.table(rho, data=page.BY_HAND, digits=1, caption="Affinity rank.")
 # %% [markdown]
 # Mind the sign: Orchard climbed, so its change is negative. Comet and Harbour tie for second and
 # third, and share the average of the two places. The paper does not mention ties, but they will
-# follow us through all four chapters.
+# follow us through all of these chapters.
 #
 # ## A site the size of Blippr
 #
@@ -99,7 +99,8 @@ page.table(rho, data=page.BY_HAND, digits=1, caption="Affinity rank.")
 
 # %%
 log = earlyrev.simulate(8_000, products=75, users=2_200, weeks=52, text=False)
-study = RankStudy(log, RankSettings())
+wide = li_scopes.wide(log, RankSettings(top=75))  # what the claims are judged on
+study = wide.described
 
 # %% tags=["prose"]
 blippr = published("li_table1")
@@ -147,11 +148,13 @@ page.figure(
 # %% tags=["prose"]
 tails = study.change_tails.set_index(["quantity", "measure", "side"]).sort_index()
 size = tails.loc["affinity", "mean size"]
-gap = size.loc["difference"]
+letter = li_scopes.to_the_letter(wide)
 page.say(f"""On the left, the average rise in affinity is {size.value["positive"]:.1f} ratings and
-the average fall {size.value["negative"]:.1f}. The difference is {gap.value:.1f} (95% interval
-{gap.low:.1f} to {gap.high:.1f}). The paper says that affinity rises in spikes and falls smoothly,
-and this log {"agrees" if gap.low > 0 else "disagrees" if gap.high < 0 else "cannot tell"}.""")
+the average fall {size.value["negative"]:.1f}. The paper says that affinity rises in spikes and falls
+smoothly, which we measure as the mean rise over the mean fall, less one. Here the claim
+{finding("affinity_spikes", letter)}. But every debut has been counted as a rise from zero, and a
+product that did not exist last week can hardly be said to have risen. Without debuts the claim
+{finding("affinity_spikes", wide)}.""")
 
 # %% [markdown]
 # On the right, look at the slopes. (The heights can differ, since every debut pushes other products
@@ -171,26 +174,28 @@ comparison = pd.DataFrame(
     }
 )
 page.table(comparison, data=log, digits=2, caption="Power-law exponents of the changes of rank.")
-gap, heavy = exponents.loc["difference"], tails.loc["rank", "power over geometric"]
-page.say(f"""By maximum likelihood, the two sides differ by {gap.value:.2f} ({gap.low:.2f} to
-{gap.high:.2f}). A line can be drawn through any cloud, so we also ask whether a power law fits
-better than a geometric law, whose tail is thin. It gains {heavy.value["negative"]:.2f} in
-log-likelihood per change on the negative side and {heavy.value["positive"]:.2f} on the positive;
-a gain above zero favours the heavy tail.""")
+page.say(f"""We call the sides symmetric if their likeliest exponents are within
+{li_claims.SYMMETRY_MARGIN} of each other, a tenth of the paper's exponent, and the effect is the room
+that is left. Here symmetry {finding("rank_symmetric", wide)}. A line can be drawn through any cloud,
+so we also ask whether a power law is likelier than a geometric law, whose tail is thin. The claim of
+a heavy tail {finding("rank_heavy_tail", wide)}.""")
 
 # %% [markdown]
-# This is the argument for the paper's central choice. Counts lurch upwards and drift down, which
-# suits a linear model badly. Ranks move evenly, and mostly by a little. So predict the rank itself.
+# The paper's central choice rests on these pictures. If counts lurch upwards and drift down, they suit
+# a linear model badly. If ranks move evenly, and mostly by a little, then predict the rank itself.
 # {doc}`li_4_backtest` puts that to the test.
 
 # %% [markdown]
 # ## On real logs
 #
-# Blippr is not available, so we cannot repeat the paper's measurements. We can make them on five
-# other logs. From each we take the 75 most rated products, which matches the paper's size but is a
-# choice made in hindsight. Three logs are too thin for a weekly chart, and get longer slots. The two
-# from Amazon are 5-cores: users and products with under five reviews are missing, so affinity there
-# counts regular reviewers only.
+# Blippr is not available, so we make the paper's measurements on other logs, in two scopes.
+#
+# - **To the letter:** each log's 75 most rated products, which is the paper's size, with debuts counted.
+# - **Wide**, which the scorecard shows: the 300 most rated, and no debuts.
+#
+# Either way the products are chosen in hindsight, and so were steam's games when they were collected:
+# they are mostly small and well rated. A log that is too thin for a weekly chart gets longer slots.
+# The Amazon logs are 5-cores, so affinity there counts regular reviewers only.
 
 # %% tags=["prose"]
 real = recorded("ranks", "statistics")
@@ -201,7 +206,7 @@ page.table(
     pd.concat([blippr.filter(real.columns).assign(log="Blippr, published"), real])[list(real)],
     data=page.RECORDED,
     digits=0,
-    caption="The paper's Table 1 beside the five logs, each cut down to 75 products.",
+    caption="The paper's Table 1 beside the real logs, each cut down to 75 products.",
 )
 
 # %%
@@ -210,49 +215,52 @@ page.figure(
     plots.change_sizes,
     changes.query("quantity == 'affinity'"),
     by="log",
+    columns=4,
     data=page.RECORDED,
-    height=2.3,
-    caption="After the paper's Fig. 3a. Changes of affinity.",
-    alt="Five log-log plots of rises and falls in affinity, furthest apart on movietweetings.",
+    height=2.2,
+    caption="After the paper's Fig. 3a. Changes of affinity among 300 products, debuts included.",
+    alt="A log-log plot for each log, in which large rises and large falls are both rare.",
 )
 
 # %% tags=["prose"]
-fits = recorded("ranks", "change_tails").set_index(["quantity", "measure", "side", "log"])
-fits = fits.sort_index()
-spike = fits.loc["affinity", "mean size", "difference"]["value"]
-page.say(f"""The mean rise is larger than the mean fall on {(spike > 0).sum()} of the {len(spike)}
-logs. The gap is {spike.max():.1f} ratings on {spike.idxmax()}, at most {spike.nlargest(2).iloc[1]:.2f}
-elsewhere, and only {spike.min():.2f} on {spike.idxmin()}.""")
+counted = cells().query("claim == 'affinity_spikes' and reading == 'debuts counted'")
+page.say(f"""With debuts counted, rises are larger than falls on
+{(counted["verdict"] == HOLDS).sum()} of the {len(counted)} logs, by {counted["estimate"].min():.0%} to
+{counted["estimate"].max():.0%}. Without them the claim {outcome("affinity_spikes")}: it holds on
+{page.listing(logs_where("affinity_spikes", HOLDS))}, and falls are the larger on
+{page.listing(logs_where("affinity_spikes", "reversed"))}. So the finding rests largely on debuts.""")
+page.table(
+    details(["affinity_spikes"]), data=page.RECORDED, caption="Mean rise over mean fall, less one."
+)
 
 # %%
 page.figure(
     plots.change_sizes,
     changes.query("quantity == 'rank'"),
     by="log",
+    columns=4,
     data=page.RECORDED,
-    height=2.3,
-    caption="After the paper's Fig. 3b. Changes of rank.",
-    alt="Five log-log plots in which climbs and slips lie close together, and bend downwards.",
+    height=2.2,
+    caption="After the paper's Fig. 3b. Changes of rank among 300 products.",
+    alt="A log-log plot for each log. Climbs and slips lie close together, and not on a straight line.",
 )
 
 # %% tags=["prose"]
-lines = recorded("ranks", "change_lines").query("quantity == 'rank'")
-lines = lines.pivot(index="log", columns="side", values="slope").loc[real["log"]]
-likeliest = fits.loc["rank", "exponent"]["value"].unstack("side")
-heavier = fits.loc["rank", "power over geometric"]["value"].unstack("side")[list(lines)]
-shown = lines.add_prefix("line, ").join(likeliest[list(lines)].add_prefix("likelihood, "))
-shown.loc["Blippr, published", shown.columns[:2]] = [stated[f"exponent_{side}"] for side in lines]
-page.table(shown, data=page.RECORDED, digits=2, caption="Exponents of the changes of rank.")
-page.say(f"""The two sides' likeliest exponents are never more than
-{likeliest["difference"].abs().max():.2f} apart. We call them symmetric if the whole interval of that
-gap is within {li_claims.SYMMETRY_MARGIN}, a tenth of the paper's exponent. But the clouds bend, as a power law
-would not. It fits both sides better than a geometric law on
-{page.listing(heavier.index[(heavier > 0).all(axis=1)])}, and both sides worse on
-{page.listing(heavier.index[(heavier < 0).all(axis=1)])}.""")
+fits = recorded("ranks", "change_tails").query("quantity == 'rank' and measure == 'exponent'")
+sides = fits.query("side != 'difference'")["value"]
+page.say(f"""The symmetry of changes of rank {outcome("rank_symmetric")}. The paper adds that it is
+found within each category, and that too {outcome("rank_symmetric_by_category")}. The likeliest
+exponents run from {sides.min():.2f} to {sides.max():.2f}, where the paper has about
+{stated["exponent_negative"]:.1f}.""")
+page.say(f"""The heavy tail {outcome("rank_heavy_tail")}. A power law is the likelier on both sides on
+{page.listing(logs_where("rank_heavy_tail", HOLDS))}, and not on
+{page.listing(logs_where("rank_heavy_tail", FAILS))}. The answer moves with the number of products, as
+the last column shows. Neither law is a good description: where slots are thin, the clouds have a hump
+of products that leave or join the tie at the bottom.""")
 page.table(
-    by_log(scorecard(), ["affinity_spikes", "rank_symmetric", "rank_heavy_tail"]),
+    details(["rank_symmetric", "rank_symmetric_by_category", "rank_heavy_tail"]),
     data=page.RECORDED,
-    caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
+    caption="The wide scope's effects with 95% intervals, and the verdicts of both scopes.",
 )
 
 # %% [markdown]
@@ -260,14 +268,18 @@ page.table(
 #
 # - We planted the simulated spikes, so finding them shows only that the measure works.
 # - Among 75 products no rank can change by more than 74, which leaves little room for a tail.
-# - A product's debut counts as a rise from zero. Leave it out, and you leave out the launch spike.
+# - Neither reading of a debut is neutral. Counting it makes a spike of any launch. Leaving it out drops
+#   a rise and keeps the falls that follow, which can tilt the measure either way: see the first exercise.
+# - The intervals resample products, yet one product's climb is another's slip. On the simulator the
+#   test of symmetry errs more often than its level allows: {doc}`replication` has the rates.
 # - Products with no new rating all share one rank, which shifts whenever the number of busy products
 #   does. In a large catalogue, most changes of rank are of that empty kind.
 #
 # ## Takeaways
 #
 # - Affinity counts first ratings in a slot. Affinity rank is the place in that slot's chart.
-# - The paper predicts ranks because their changes are symmetric and those of counts are not.
+# - Changes of rank are symmetric on most logs, as the paper says.
+# - Affinity rises in spikes if a launch counts as a rise. If not, it depends on the site.
 # - Ties are the rule at the bottom of a chart, and any method has to say what it does with them.
 #
 # ## Exercises
@@ -277,9 +289,10 @@ page.table(
 
 # %% tags=["solution"]
 bells = earlyrev.simulate(8_000, products=75, weeks=52, effects=earlyrev.Effects.only(), text=False)
-fits = RankStudy(bells).change_tails.set_index(["quantity", "measure", "side"])
-gap = fits.loc["affinity", "mean size", "difference"]
-print(f"Mean rise less mean fall: {gap.value:.2f} ({gap.low:.2f} to {gap.high:.2f})")
+calm = li_scopes.wide(bells, wide.settings)
+page.say(f"""With debuts the claim {finding("affinity_spikes", li_scopes.to_the_letter(calm))}. Without
+them it {finding("affinity_spikes", calm)}. A bell's first rise is one of its smallest, so leaving it
+out lifts the mean of the rest.""")
 
 # %% [markdown]
 # **2.** What share of the moves in the chart are of three places or fewer? Does a monthly chart move

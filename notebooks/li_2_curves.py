@@ -15,7 +15,8 @@ import pandas as pd
 
 import earlyrev
 from earlyrev.affinity import RankSettings, RankStudy, warping
-from earlyrev.report import by_log, page, plots
+from earlyrev.replication import li_scopes
+from earlyrev.report import details, finding, logs_where, outcome, page, plots
 from earlyrev.results import recorded, scorecard
 
 # %% [markdown]
@@ -91,7 +92,8 @@ page.chooser(
 
 # %%
 log = earlyrev.simulate(8_000, products=75, users=2_200, weeks=52, text=False)
-study = RankStudy(log, RankSettings())
+wide = li_scopes.wide(log, RankSettings(top=75))  # what the claims are judged on
+study = wide.described
 
 # %%
 page.figure(
@@ -127,9 +129,9 @@ page.figure(
 # %% tags=["prose"]
 sweep = study.category_sweep
 page.say(f"""Pairs within a category are closer at {(sweep["value"] > 0).sum()} of the {len(sweep)}
-radii. The gap runs from {sweep["value"].min():.3f} to {sweep["value"].max():.3f}, on distances of
-about {sweep["between"].mean():.2f}. At the least convincing radius, {sweep["p"].max():.1%} of
-shuffles give a gap as large.""")
+radii. At the least convincing one, {sweep["p"].max():.1%} of shuffles give a gap as large. With that
+gap taken as a share of the distance between categories, the claim
+{finding("category_curves", wide)}.""")
 
 # %% [markdown]
 # From this the paper makes a feature. A product's **affinity evolution distance**, $\phi_i^t$, is
@@ -165,35 +167,43 @@ many peaks to choose from, one can usually be found just before the crowd.""")
 # %% [markdown]
 # So we use all the days and all the products. For each product, correlate a day's mean rating with
 # the number of new ratings $\delta$ days later, and then average over products. Negative delays are
-# the control, for a rating cannot draw last week's crowd.
+# the control, for a rating cannot draw last week's crowd. Daily means are noisy, so beside our log we
+# put a marketplace with twenty times the reviews.
+
+# %%
+busy = RankStudy(earlyrev.simulate(160_000, products=75, weeks=52, text=False, users=160_000))
+profiles = pd.concat(
+    each.rating_lags.assign(size=f"{len(each.log):,} reviews") for each in (study, busy)
+)
 
 # %%
 page.figure(
     plots.lag_profile,
-    study.rating_lags,
+    profiles,
+    by="size",
     data=log,
     height=2.6,
     caption="The correlation of a day's mean rating with affinity some days later.",
-    alt="Correlations with intervals at delays from minus seven to seven days.",
+    alt="Two panels of correlations by delay. In the busier marketplace they peak at zero and again from two days.",
 )
 
 # %% tags=["prose"]
-peak = study.rating_lags.set_index("delay")["value"]
-lead = study.rating_lead.set_index("measure").loc["after less before"]
+clear = busy.rating_lags.set_index("delay")["value"]
 share = study.rating_lags.query("0 <= delay <= 3")["share"].sum()
-page.say(f"""The correlation is highest at a delay of {peak.idxmax()} days, where it is
-{peak.max():.2f}. One to three days after a rating it is {lead.value:.3f} higher than one to three
-days before (95% interval {lead.low:.3f} to {lead.high:.3f}), so ratings
-{"do lead" if lead.low > 0 else "trail" if lead.high < 0 else "cannot be said to lead"}. Single
-products are far noisier: {share:.0%} of them peak in the shaded range, where chance would put
-{4 / len(peak):.0%}.""")
+page.say(f"""The busy marketplace shows what we planted. The correlation is {clear[0]:.2f} at a delay of
+zero, because the flurry of kind reviews is itself a small crowd. It drops to {clear[1]:.2f} on the quiet
+day between, rises to {clear[2]:.2f} at two days, when the burst begins, and fades with the burst.""")
+page.say(f"""At Blippr's size that shape is lost in noise, and only {share:.0%} of products peak in the
+shaded range, where chance would put {4 / len(clear):.0%}. So the test pools delays. It leaves out zero,
+which has no direction, and takes the correlation one to three days after a rating, less that one to
+three days before. On our log, the claim that ratings lead {finding("rating_lead", wide)}.""")
 
 # %% [markdown]
 # ## On real logs
 #
 # Blippr is not available, and the paper gives no figure for either hunch beyond its examples. So we
-# run the same two tests on the real logs of {doc}`li_1_affinity`, 75 products each. First, some real
-# lives. A film's category is one of its genres.
+# run the same two tests on the real logs of {doc}`li_1_affinity`. The figures show the wide
+# scope, of up to 300 products. First, some real lives. A film's category is one of its genres.
 
 # %%
 films = recorded("ranks", "curves", ("movietweetings",))
@@ -210,7 +220,7 @@ page.figure(
 peaks = films.loc[films.groupby("title")["intensity"].idxmax()]
 page.say(f"""Their busiest weeks come from {peaks["age"].min()} to {peaks["age"].max()} weeks after
 the first rating, and hold {peaks["intensity"].min():.0%} to {peaks["intensity"].max():.0%} of a film's
-ratings. Three of the logs have categories, so there we can measure every pair.""")
+ratings. Where a log has categories, we can measure every pair.""")
 
 # %%
 sweeps = recorded("ranks", "category_sweep")
@@ -221,16 +231,16 @@ page.figure(
     data=page.RECORDED,
     height=2.6,
     caption="The mean distance of two products' curves. The paper has within below between.",
-    alt="Three pairs of falling lines. Only on ciao is the line for one category the lower.",
+    alt="A pair of falling lines for each log with categories. The two are always close.",
 )
 
 # %% tags=["prose"]
-least = sweeps.groupby("log").agg(gap=("value", "min"), most=("value", "max"), p=("p", "max"))
-closer = least[least["gap"] > 0]
-page.say(f"""Curves are closer within a category, at every radius, on {page.listing(closer.index)}.
-There the smallest gap is {closer["gap"].min():.3f}, and at most {closer["p"].max():.1%} of shuffles
-match it. On {page.listing(least.index[least["most"] < 0])} they are a little further apart within a
-category, at every radius.""")
+curves = scorecard().query("claim == 'category_curves'").dropna(subset="estimate")
+page.say(f"""The claim {outcome("category_curves")}. It needs a gap at every radius, and at each log's
+least convincing one the gap is from {curves["estimate"].min():+.0%} to {curves["estimate"].max():+.0%}
+of the distance between categories. On {page.listing(logs_where("category_curves", "reversed"))}, curves
+are further apart within a category. On {page.listing(logs_where("category_curves", "inconclusive"))}
+the interval is too wide to say.""")
 
 # %%
 page.figure(
@@ -238,23 +248,22 @@ page.figure(
     recorded("ranks", "rating_lags"),
     by="log",
     data=page.RECORDED,
-    height=2.3,
+    columns=4,
+    height=2.2,
     caption="The correlation of a day's mean rating with affinity some days later.",
-    alt="Five panels of small correlations, with no clear peak at the paper's delays.",
+    alt="A panel of small correlations for each log, much the same before a rating as after it.",
 )
 
 # %% tags=["prose"]
-leads = recorded("ranks", "rating_lead").query("measure == 'after less before'")
-page.say(f"""The correlation after a rating, less that before it, lies between
-{leads["value"].min():.3f} and {leads["value"].max():.3f}, against {lead.value:.3f} in the simulation.
-Its interval is above zero on {(leads["low"] > 0).sum()} of the {len(leads)} logs. On movietweetings
-the correlation does climb with the delay, but it keeps climbing past the paper's three days.
-The Amazon logs are
-the weakest test: a 5-core has lost the reviews of light users, and its daily counts are small.""")
+leads = scorecard().query("claim == 'rating_lead'").set_index("log")
+none = leads.loc[logs_where("rating_lead", "negligible")]
+page.say(f"""The claim that ratings lead {outcome("rating_lead")}. This is more than a failure to find
+it: on {len(none)} logs the interval rules out a lead above {none["high"].max():.3f}. The Amazon logs are
+the weakest test, since a 5-core has lost the reviews of light users and its daily counts are small.""")
 page.table(
-    by_log(scorecard(), ["category_curves", "rating_lead"]),
+    details(["category_curves", "rating_lead"]),
     data=page.RECORDED,
-    caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
+    caption="The wide scope's effects with 95% intervals, and the verdicts of both scopes.",
 )
 
 # %% [markdown]
@@ -270,7 +279,8 @@ page.table(
 # - Intensity takes away a product's size, and DTW forgives small shifts in time.
 # - One well-chosen example is not a test. Shuffled labels and negative delays give each hunch a way
 #   to fail.
-# - Both hunches can be true and still be too faint to help a forecast.
+# - Both tests find what we plant. On most real logs any lead of ratings is too small to matter, and
+#   the likeness within a category is neither shown nor ruled out.
 #
 # ## Exercises
 #
@@ -279,9 +289,10 @@ page.table(
 
 # %% tags=["solution"]
 neither = earlyrev.Effects(category_pace=0, rating_lead=0)
-null = RankStudy(earlyrev.simulate(8_000, products=75, weeks=52, effects=neither, text=False))
-print(f"Categories: the smallest p of any radius is {null.category_sweep['p'].min():.2f}")
-print(f"Rating lead: p is {null.rating_lead['p'].iloc[0]:.2f}")
+null = earlyrev.simulate(8_000, products=75, weeks=52, effects=neither, text=False)
+null = li_scopes.wide(null, wide.settings)
+page.say(f"""The claim about categories {finding("category_curves", null)}. The claim that ratings lead
+{finding("rating_lead", null)}.""")
 
 # %% [markdown]
 # **2.** Write {eq}`eq-dtw` as two loops, and check it against the package on the two films.

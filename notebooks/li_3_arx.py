@@ -16,9 +16,9 @@ import pandas as pd
 
 import earlyrev
 from earlyrev.affinity import RankSettings, RankStudy, Regressors, arx, next_scores, top_list
-from earlyrev.replication import li_claims
-from earlyrev.report import by_log, page, plots
-from earlyrev.results import recorded, scorecard
+from earlyrev.replication import FAILS, HOLDS, li_claims
+from earlyrev.report import details, logs_where, outcome, page, plots
+from earlyrev.results import recorded
 
 # %% [markdown]
 # ## One film, sliding down the chart
@@ -92,7 +92,8 @@ page.table(shown, data=log, digits=2, caption="The inputs of the four best-ranke
 #
 # That is ten weights, and ten weeks give a product only ten rows. A model for each product would
 # just memorise them, so we pool all products into one regression. Every series is first scaled to run
-# from 0 to 1, as in the paper, and statsmodels {cite:p}`seabold2010` finds the weights.
+# from 0 to 1, as in the paper, and least squares finds the weights. The tests check them against
+# statsmodels {cite:p}`seabold2010`.
 
 # %%
 rows = arx.training_rows(panel, Regressors("rank", settings))
@@ -169,9 +170,10 @@ page.figure(
     plots.fpe_heat_map,
     grids,
     by="log",
+    columns=4,
     data=page.RECORDED,
     caption="FPE for each pair of orders, in percent above the least.",
-    alt="Five heat maps. In none is the least FPE at the paper's orders.",
+    alt="A heat map for each log. In none is the least FPE at the paper's orders.",
 )
 
 # %% tags=["prose"]
@@ -180,13 +182,18 @@ above = grids.query("g == 5 and h == 1").set_index("log")["fpe"] / best["fpe"] -
 page.say(f"""FPE picks the paper's orders on {(above == 0).sum()} of the {len(best)} logs. Its choice
 of $g$ runs from {best["g"].min()} to {best["g"].max()}, and the paper's orders are {above.min():.1%} to
 {above.max():.1%} above the least. One window is a small sample, so the scorecard repeats the search on
-windows that do not overlap, and asks whether any other pair is more than {li_claims.BEST_MARGIN:.0%} better.""")
+all windows that do not overlap, and asks only that no other pair be more than
+{li_claims.BEST_MARGIN:.0%} better. That claim {outcome("fpe_orders")}. The paper's orders pass on
+{page.listing(logs_where("fpe_orders", HOLDS))}, and are beaten on
+{page.listing(logs_where("fpe_orders", FAILS))}.""")
 page.table(
-    by_log(scorecard(), ["fpe_orders"]), data=page.RECORDED, caption="The scorecard's verdict."
+    details(["fpe_orders"]),
+    data=page.RECORDED,
+    caption="The room left to the tolerance in each log's least convincing comparison, with 95% intervals.",
 )
 
 # %% [markdown]
-# The weights show why one order cannot suit every site.
+# The weights of the last fit suggest why one order may not suit every site.
 
 # %% tags=["prose"]
 fitted = recorded("ranks", "weights").pivot(index="log", columns=["series", "lag"], values="weight")
@@ -197,9 +204,10 @@ page.table(
     digits=2,
     caption="AffRank's weights on the five past ranks. The paper does not print its own.",
 )
-page.say(f"""On {past[1].idxmax()} the last rank alone has a weight of {past[1].max():.2f}, and older
-ranks add little. Elsewhere it has at most {past[1].nlargest(2).iloc[1]:.2f}: the model spreads its
-weight to average away noise, and a longer memory helps it to do so.""")
+page.say(f"""On {past[1].idxmax()} the last rank has a weight of {past[1].max():.2f}, and the four older
+ones together {past.loc[past[1].idxmax(), 2:].sum():.2f}. On {past[1].idxmin()} it has only
+{past[1].min():.2f}: the model spreads its weight to average away noise, which a longer memory helps it
+to do.""")
 
 # %% [markdown]
 # ## Limits

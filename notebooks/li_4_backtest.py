@@ -16,8 +16,8 @@ import numpy as np
 import earlyrev
 from earlyrev.affinity import RankSettings, RankStudy
 from earlyrev.affinity.ndcg import ndcg
-from earlyrev.replication import li_claims
-from earlyrev.report import by_log, page, plots
+from earlyrev.replication import FAILS, HOLDS, effects, judge, li_scopes
+from earlyrev.report import described, details, effect, in_words, logs_where, outcome, page, plots
 from earlyrev.results import published, recorded, scorecard
 
 # %% [markdown]
@@ -86,7 +86,8 @@ chart. What counts is the gain over LazyRank in the same week.""")
 # ## Replaying a year
 #
 # In a backtest we stand at the start of a week, hand each method the log up to that moment, and score
-# its list against what happened. Then we step forward a week and fit everything again.
+# its list against what happened. Then we step forward a week and fit everything again. For now the
+# regressions are as published, with nothing tuned.
 
 # %%
 log = earlyrev.simulate(8_000, products=75, users=2_200, weeks=52, text=False)
@@ -128,8 +129,8 @@ has AffRank first at every $k$, then AffValueRank, AR and LazyRank.""")
 
 # %% [markdown]
 # Are those gaps more than noise? We subtract LazyRank's score week by week, which cancels some of the
-# luck of the week. For the intervals we resample runs of a few weeks, since neighbouring weeks share
-# their hits.
+# luck of the week. For the intervals we resample runs of weeks, since neighbouring weeks share
+# their hits. The longer the differences persist, the longer the runs.
 
 # %%
 page.figure(
@@ -182,39 +183,36 @@ from {order["ar"]:.3f} to {padded["ar"]:.3f}. LazyRank has no lags to fill, and 
 {padded["lazyrank"]:.3f}.""")
 
 # %% [markdown]
-# ## The paper's conclusions
+# ## A fair contest
 #
-# The paper ends on its three findings about features, which the earlier chapters measured, and on
-# three comparisons between methods. Each comparison is a paired difference that should be above zero.
+# A method should not lose by a choice that its authors left open, or made for another site. So for
+# the verdicts we tune it. Each regression has twelve versions: either padding, a training window of 5,
+# 10 or 20 slots, and two past values or five. In each slot it uses the version that has scored best
+# in the slots before. AR and AffValueRank get the same care, and so does AffRank without each of its
+# features. The wide scope also starts the week on each of the seven days, and averages them.
+
+# %%
+wide = li_scopes.wide(log, RankSettings(top=75))
+found = judge(effects(li_scopes.CONTESTS, wide))
 
 # %% tags=["prose"]
-claims = {
-    ("ar", "lazyrank"): "Several past ranks beat one",
-    ("affvaluerank", "ar"): "The extra features help",
-    ("affrank", "affvaluerank"): "Ranks are easier to predict than counts",
-}
-pairs = (
-    study.contrasts.query("metric == 'NDCG@10'").set_index(["method", "rival"]).loc[list(claims)]
+shown = described(found).assign(claim=lambda table: table["text"])
+shown = shown.assign(effect=shown.apply(effect, axis=1), verdict=shown.apply(in_words, axis=1))
+page.table(
+    shown[["claim", "effect", "verdict"]],
+    data=log,
+    caption="The paper's conclusions, as differences in NDCG with 95% intervals.",
 )
-found = pairs[["value", "low", "high"]].reset_index(drop=True)
-found.insert(
-    0, "claim", [f"{text} ({label[a]} over {label[b]})" for (a, b), text in claims.items()]
-)
-found["here"] = np.select(
-    [pairs["low"] > 0, pairs["high"] < 0], ["holds", "does not hold"], "inconclusive"
-)
-page.table(found, data=log, caption="Differences in NDCG@10, with 95% intervals.")
 
 # %% [markdown]
-# The second comparison changes two things at once: it adds the features, and it swaps ranks for
-# counts. AffRank against AR isolates the features, and is the first exercise.
-
-# %% [markdown]
+# The paper credits the features with AffValueRank's lead over AR. That comparison changes two things
+# at once: it adds the features, and it swaps ranks for counts. AffRank against AR isolates the features.
+#
 # ## On real logs
 #
-# Blippr is not available, so we replay the real logs of {doc}`li_1_affinity`: 75 products each, chosen
-# in hindsight, over as many as 156 slots. The paper's Fig. 5 has AffRank on top at every $k$, then
-# AffValueRank, AR and LazyRank.
+# Blippr is not available, so we replay every slot of the real logs of {doc}`li_1_affinity`, with the 75
+# most rated products of each. They are chosen in hindsight, as steam's games were to begin with. The
+# paper's Fig. 5 has AffRank on top at every $k$, then AffValueRank, AR and LazyRank.
 
 # %%
 real = recorded("ranks", "scores")
@@ -222,58 +220,71 @@ page.figure(
     plots.ndcg_by_k,
     real,
     by="log",
+    columns=4,
     data=page.RECORDED,
-    height=2.3,
-    caption="After the paper's Fig. 5. Mean NDCG for lists of 5 to 25 products.",
-    alt="Five panels of four lines. AffRank's is clearly on top in none of them.",
+    height=2.2,
+    caption="After the paper's Fig. 5. Mean NDCG for lists of 5 to 25 products, all regressions tuned.",
+    alt="A panel of four lines for each log. AffRank's is on top in none of them.",
 )
 
 # %% tags=["prose"]
 means = real.groupby(["log", "method"], sort=False)["value"].mean().unstack()[list(label)[1:]]
-means.insert(0, "slots", recorded("ranks", "slot_scores").groupby("log")["slot"].nunique())
-winner = means.drop(columns="slots").idxmax(axis=1)
 page.table(
     means.rename(columns=label), data=page.RECORDED, caption="NDCG, averaged over the five lengths."
 )
-margin = means["affrank"] - means[["lazyrank", "ar", "affvaluerank"]].max(axis=1)
-page.say(f"""AffValueRank comes first on {(winner == "affvaluerank").sum()} of the {len(winner)} logs,
-and AffRank on {(winner == "affrank").sum()}. AffRank is never more than {margin.max():.4f} ahead of its
-best rival, and as much as {-margin.min():.2f} behind. The paired differences show which gaps to
-believe.""")
+behind = means.drop(columns="affrank").max(axis=1) - means["affrank"]
+page.say(f"""AffRank has the highest mean on {(behind < 0).sum()} of the {len(means)} logs, and is from
+{behind.min():.3f} to {behind.max():.3f} behind the best of its rivals. The paired differences show
+which gaps to believe.""")
 
 # %%
 page.figure(
     plots.gain_by_k,
     real,
     by="log",
+    columns=4,
     data=page.RECORDED,
-    height=2.3,
+    height=2.2,
     caption="The gain over LazyRank, with 95% intervals.",
-    alt="Five panels of gains. All points are above zero on yelpzip; AR and AffRank lose on two logs.",
+    alt="A panel of gains for each log. All are above zero on yelpzip and below it on steam.",
 )
 
 # %% tags=["prose"]
-ours = real.query("method == 'affrank' and metric == 'NDCG@10'").set_index("log")
-ahead, behind = ours.query("gain_low > 0")["gain"], ours.query("gain_high < 0")["gain"]
-page.say(f"""At $k = 10$, AffRank's interval is above zero on {page.listing(ahead.index)}, where it gains
-{ahead.max():.3f}, and below zero on {page.listing(behind.index)}, where it loses up to
-{-behind.min():.3f}.""")
+page.say(f"""The paper's main claim, that AffRank beats all three at every $k$,
+{outcome("affrank_best")}. Take its order one step at a time. The claim that AR beats LazyRank
+{outcome("ar_beats_lazy")}: averaging pays on {page.listing(logs_where("ar_beats_lazy", HOLDS))}, and
+costs on {page.listing(logs_where("ar_beats_lazy", FAILS))}. The claim that AffValueRank beats AR
+{outcome("affvalue_beats_ar")}. The claim that ranks are easier to predict than counts, which would put AffRank
+above AffValueRank, {outcome("ranks_beat_counts")}.""")
 page.table(
-    by_log(scorecard(), [claim.name for claim in li_claims.CLAIMS if "NDCG" in claim.estimate]),
+    details(["affrank_best", "ar_beats_lazy", "affvalue_beats_ar", "ranks_beat_counts"]),
     data=page.RECORDED,
-    caption="The scorecard's verdicts, which allow for the number of claims tested on each log.",
+    caption="The wide scope's differences in NDCG with 95% intervals, and both scopes' verdicts.",
+)
+
+# %% [markdown]
+# ### What the features are worth
+
+# %% tags=["prose"]
+history = scorecard().query("claim == 'history_helps' and verdict == @HOLDS")["estimate"]
+page.say(f"""The claim that rank history helps {outcome("history_helps")}, and where it holds it is worth
+{history.min():.2f} to {history.max():.2f} in NDCG. The claim that the distance helps
+{outcome("distance_helps")}. The claim that the average rating helps {outcome("rating_helps")}, and on
+{len(logs_where("rating_helps", "reversed"))} logs AffRank is clearly better without it. The claim that the two
+together lift AffRank above AR {outcome("affrank_beats_ar")}.""")
+page.table(
+    details(["history_helps", "distance_helps", "rating_helps", "affrank_beats_ar"]),
+    data=page.RECORDED,
+    caption="The wide scope's differences in NDCG with 95% intervals, and both scopes' verdicts.",
 )
 
 # %% [markdown]
 # ### Why AffRank loses
 #
-# There are three suspects, and we give each an experiment.
+# There are three suspects, and we give each an experiment on AffRank as published.
 #
-# - **The paper's settings suit only Blippr.** So tune them. For each slot we take whichever of eight
-#   versions scored best in the slots before it: either padding, with a training window of 5, 10 or 20
-#   slots or with orders chosen afresh by FPE.
-# - **Young products have no past.** So fill their lags with their first rank, or leave products under
-#   five slots old out of the chart.
+# - **Young products have no past.** So fill their lags with their first rank.
+# - **The paper's settings suit only Blippr.** So tune them, as above.
 # - **Ranks are the wrong scale for least squares.** It treats 1st to 2nd place as the same step as
 #   60th to 61st, so the noisy bottom sets the weights, and any small term can reorder the top. So take
 #   the logarithm of every rank, which spreads the top out, and change nothing else.
@@ -286,47 +297,43 @@ page.figure(
     row="probe",
     label="Mean NDCG less LazyRank's",
     data=page.RECORDED,
-    height=4.2,
+    height=4.4,
     caption="AffRank with one thing changed, and 95% intervals. Right of the line is better.",
-    alt="Gains over LazyRank for six versions. With log ranks or counts, no log is clearly below zero.",
+    alt="Gains over LazyRank for five versions. With log ranks or counts, only steam is clearly below zero.",
 )
 
 # %% tags=["prose"]
 gain = probes.pivot(index="log", columns="probe", values="value")
-film, music = gain.loc["movietweetings"], gain.loc["amazon-music"]
-young = recorded("ranks", "young_hits").pivot(index="log", columns="method", values="share")
-helped = probes.query("probe == 'log ranks' and change_low > 0")["log"]
-page.say(f"""On amazon-music, youth is enough to explain the loss. Young products hold
-{young.loc["amazon-music", "actual"]:.0%} of the true top five and {young.loc["amazon-music", "affrank"]:.0%}
-of AffRank's. The gap to LazyRank goes from {music["as published"]:+.3f} to
-{music["young lags: first rank"]:+.3f} with the other padding, and to {music["tuned on the past"]:+.3f}
-with tuning. On movietweetings it is not enough: from {film["as published"]:+.3f}, tuning gives
-{film["tuned on the past"]:+.3f} and dropping the young {film["no young products"]:+.3f}.""")
-page.say(f"""The logarithm mends both, to {music["log ranks"]:+.3f} and {film["log ranks"]:+.3f}, and
-improves on AffRank with an interval above zero on {len(helped)} of the {len(gain)} logs. That draws
-level with LazyRank there, and no more. If the scale is the cause, a longer chart should make things
-worse, since it has more bottom. Here is each log's whole catalogue, which needs no hindsight.""")
+lost = probes.query("probe == 'as published' and high < 0")["log"]
+padded = probes.query("probe == 'young lags: first rank' and change_low > 0")["log"]
+logged = probes.query("probe == 'log ranks'")
+film = gain.loc["movietweetings"]
+page.say(f"""As published, AffRank is clearly behind LazyRank on {page.listing(lost)}. The other padding
+wins back much of that on {page.listing(padded)}. On movietweetings neither it nor tuning helps: the gap
+is {film["as published"]:+.3f} as published and {film["tuned on the past"]:+.3f} tuned, but
+{film["log ranks"]:+.3f} with log ranks. The logarithm improves on AffRank, with an interval above zero,
+on {(logged["change_low"] > 0).sum()} of the {len(logged)} logs. It is then ahead of LazyRank on
+{page.listing(logged.query("low > 0")["log"])}, and still behind on
+{page.listing(logged.query("high < 0")["log"])}.""")
+
+# %% [markdown]
+# If the scale is the cause, a longer chart should make things worse, since it has more bottom. Here is
+# each log's whole catalogue. That is far beyond the 75 products for which the paper speaks, and it
+# enters no verdict.
 
 # %% tags=["prose"]
 whole = recorded("ranks", "whole_scores").groupby(["log", "method"])["value"].mean().unstack()
 whole = whole.loc[means.index, list(label)[1:]]
-mended = recorded("ranks", "whole_diagnosis").pivot(index="log", columns="probe", values="value")
-for probe in ("log ranks", "log ranks, first rank"):
-    whole[probe] = whole["lazyrank"] + mended[probe]
 sizes = recorded("ranks", "whole_statistics").set_index("log")[["products"]]
 page.table(
     sizes.join(whole.rename(columns=label)),
     data=page.RECORDED,
-    caption="NDCG on the whole catalogue, averaged over the five lengths.",
+    caption="Mean NDCG on the whole catalogue, as published, over at most the last 52 slots.",
 )
-loss, left = -mended["as published"], -mended["log ranks, first rank"]
-worst = left.idxmax()
-page.say(f"""AffRank is now more than 0.1 behind LazyRank on {(loss > 0.1).sum()} of the {len(loss)}
-logs. Log ranks alone take yelpzip from {whole.loc["yelpzip", "affrank"]:.2f} to
-{whole.loc["yelpzip", "log ranks"]:.2f}. Where hits are young, the padding matters too, since a
-missing lag is now a rank in the thousands. With both changed, AffRank is at most
-{left.drop(worst).max():.2f} behind on every log but {worst}. There the gap shrinks from
-{loss[worst]:.2f} to {left[worst]:.2f}, and our probes do not explain the rest.""")
+loss = whole[["affrank", "affvaluerank"]].rsub(whole["lazyrank"], axis=0)
+page.say(f"""AffRank is now more than 0.1 behind LazyRank on {(loss["affrank"] > 0.1).sum()} of the
+{len(loss)} logs. AffValueRank, the same regression on counts, is never more than
+{loss["affvaluerank"].max():.2f} behind.""")
 
 # %% [markdown]
 # ## Limits
@@ -334,7 +341,10 @@ missing lag is now a rank in the thousands. With both changed, AffRank is at mos
 # - None of these logs is Blippr. Its chart was led by Twitter and Gmail in both weeks that we can see,
 #   and for steady favourites an average of past weeks makes good sense. We show where the method
 #   carries over, and cannot say that the paper's own figures are wrong.
-# - The Amazon logs are 5-cores in quarterly slots, with few ratings a slot and wide intervals.
+# - The Amazon logs are 5-cores in slots of a month or a quarter, with few ratings a slot and wide
+#   intervals.
+# - In a log's first years few of its 75 products exist, and any method ranks a short chart well. That
+#   pulls differences towards zero, so {doc}`li_5_readings` also scores the later half alone.
 # - Log ranks are our probe, judged on the same slots as the rest. They explain a loss, and are not
 #   the paper's method.
 # - A product cannot be listed before its first rating, so its debut is left out of the true chart too.
@@ -344,12 +354,13 @@ missing lag is now a rank in the thousands. With both changed, AffRank is at mos
 #
 # - NDCG with a relevance of one over the rank is mostly about the top three places.
 # - Always run the lazy forecast, and compare week by week.
+# - Of AffRank's three features, rank history does nearly all the work.
 # - Least squares on ranks fits the long bottom of a chart, and NDCG looks only at its top. The longer
 #   the chart, the more that costs.
 #
 # ## Exercises
 #
-# **1.** What do distance and ratings add to the ranks alone?
+# **1.** As published, what do distance and ratings add to the ranks alone at each length of list?
 
 # %% tags=["solution"]
 added = study.contrasts.query("method == 'affrank' and rival == 'ar'")

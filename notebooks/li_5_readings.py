@@ -5,8 +5,8 @@
 # which day a week begins. We had to choose, and we also chose which 75 products to keep. Did AffRank
 # lose because of us?
 #
-# Here we change one choice at a time and run the backtest again. You will see which choices can turn
-# a result round, and how to try one on a log of your own.
+# Here we change our choices, first one at a time and then all together. Then we turn the question
+# round, and look for the kind of site on which the paper's figure would be true.
 
 # %%
 from dataclasses import replace
@@ -14,10 +14,10 @@ from dataclasses import replace
 import pandas as pd
 
 import earlyrev
-from earlyrev.affinity import Panel, RankSettings, RankStudy
-from earlyrev.replication import li_experiments
-from earlyrev.report import page, plots
-from earlyrev.results import recorded
+from earlyrev.affinity import Panel, RankSettings
+from earlyrev.replication import li_claims, li_experiments, li_map, li_scopes
+from earlyrev.report import described, finding, interval, page, plots
+from earlyrev.results import LOGS, conclusions, published, recorded
 
 # %% [markdown]
 # ## One weekend, two charts
@@ -41,123 +41,191 @@ for name, weekday in (("Monday", 0), ("Sunday", 6)):
 
 # %% [markdown]
 # A week from Monday holds the whole weekend, and Comet wins. A week from Sunday cuts it in two, and
-# Harbour wins. Nobody rated anything differently.
+# Harbour wins. Nobody rated anything differently. That is why the wide scope averages all seven days.
 #
-# ## Changing one reading
+# ## One reading at a time
 #
-# Each reading is a field of `RankSettings`. For each we take AffRank's lead over a rival in every
-# slot $t$, averaged over the five lengths of list:
-#
-# $$
-# G_t = \frac15 \sum_{k} \big( \mathrm{NDCG}@k_t^{\text{AffRank}} - \mathrm{NDCG}@k_t^{\text{rival}} \big)
-# $$ (eq-lead)
-#
-# To use a log of your own, change this cell.
+# A reading is a field of the scope or of its settings. To use a log of your own, change this cell.
 
 # %%
 log = earlyrev.simulate(8_000, products=75, users=2_200, weeks=52, text=False)
-settings = RankSettings(top=75)
-
-# %%
-live = pd.concat(
-    li_experiments.gains(RankStudy(log, replace(settings, padding=padding)), f"{padding} padding")
-    for padding in ("zero", "first")
-).query("rival == 'lazyrank'")
+wide = li_scopes.wide(log, RankSettings(top=75))
+untuned = replace(wide, tuned=False)
 
 # %% tags=["prose"]
+page.say(f"""On this simulated log, the claim that AR beats LazyRank {finding("ar_beats_lazy", untuned)}
+when AR is as published. When it is tuned, the claim {finding("ar_beats_lazy", wide)}.""")
+
+# %% [markdown]
+# We did the same on the real logs of {doc}`li_1_affinity`: debuts counted, nothing tuned, a band of
+# radius 0 or 16, more products or fewer, the other padding for FPE, and the later half of the slots.
+# A claim is *fragile* if one such change, or the other scope, turns its overall verdict.
+
+# %% tags=["prose"]
+overall = described(conclusions())
+overall = overall[overall["claim"].isin([claim.name for claim in li_claims.CLAIMS])]
 page.table(
-    live[["reading", "value", "low", "high"]],
-    data=log,
-    caption="AffRank's mean lead over LazyRank, with 95% intervals.",
+    overall[["text", "verdict", "turned_by"]].set_axis(["claim", "verdict", "turned by"], axis=1),
+    data=page.RECORDED,
+    caption="Each claim's overall verdict, and every single change that turns it.",
 )
-page.say(f"""Filling a young product's lags with its first rank moves the lead from
-{live["value"].iloc[0]:+.3f} to {live["value"].iloc[1]:+.3f}.""")
+firm = (
+    overall[~overall["fragile"]]
+    .groupby("verdict")["text"]
+    .agg(lambda t: page.listing("“" + t + "”"))
+)
+page.say(f"""Of the {len(overall)} claims, {overall["fragile"].sum()} are fragile. These replicate, and
+no change turns them: {firm["replicates"]}. These do not, and no change rescues them:
+{firm["does not replicate"]}.""")
 
 # %% [markdown]
-# ## On real logs
+# ## All readings together
 #
-# Blippr is not available, so these are the five logs of {doc}`li_1_affinity`. Our defaults are a
-# radius of 4, the rank of no ratings for young lags, slots from Monday and 75 products. The paper has
-# AffRank ahead of both rivals, which would put every mark to the right of the line.
+# Perhaps the authors' choices differ from ours in several ways at once. So we cross them all: three
+# catalogues, three bands, two paddings, three training windows and two orders. Nothing is tuned, slots
+# begin on Monday, and both methods of a contest get the same settings. If some mixture gave the
+# paper's result, its marks would stand above the line.
 
 # %%
-table = recorded("ranks", "sensitivity")
-lazy, ar = (table[table["rival"] == rival] for rival in ("lazyrank", "ar"))
+tried = recorded("ranks", "combinations")
+lazy = tried.query("method == 'affrank' and rival == 'lazyrank'")
+counts = tried.query("method == 'affrank' and rival == 'affvaluerank'")
 
 # %%
 page.figure(
-    plots.readings,
+    plots.curve_of_readings,
     lazy,
-    label="AffRank's mean NDCG less LazyRank's",
+    factors=li_experiments.FACTORS,
+    label="AffRank less LazyRank",
     data=page.RECORDED,
     height=5.6,
-    caption="AffRank against LazyRank under each reading, with 95% intervals.",
-    alt="Leads near zero under most readings, and far below it for 300 products or all of them.",
+    caption="Mean NDCG under every combination. A mark is filled if its 95% interval leaves out zero.",
+    alt="Marks that climb from far below zero with 300 products to about zero. Only yelpzip has filled marks above it.",
+)
+
+# %%
+page.figure(
+    plots.curve_of_readings,
+    counts,
+    factors=li_experiments.FACTORS,
+    label="AffRank less AffValueRank",
+    data=page.RECORDED,
+    height=5.6,
+    caption="The same, for ranks against counts.",
+    alt="Marks that climb from far below zero to about zero, with no filled mark above it.",
 )
 
 # %% tags=["prose"]
-lead = lazy.pivot(index="reading", columns="log", values="value")
-moved = (lead - lead.loc["our defaults"]).abs()
-band, weekday = (moved.filter(like=word, axis=0).max(axis=None) for word in ("band", "slots"))
-padding = moved.loc["young lags: first rank"]
-whole, small = lead.loc["whole catalogue"], lead.loc["25 products"]
-page.say(f"""The band moves the lead by at most {band:.3f}, and the first day by {weekday:.3f}. The
-lags of young products move it by as much as {padding.max():.3f}, on {padding.idxmax()}. The size of the
-catalogue matters most: with 25 products AffRank is within {small.abs().max():.3f} of LazyRank on every
-log, and with all of them it is up to {-whole.min():.2f} behind.""")
+name = {method: plots.method_style(method)[0] for method in (*tried["method"], "lazyrank")}
+contest = tried["method"].map(name) + " less " + tried["rival"].map(name)
+sides = tried.assign(contest=contest, above=tried["low"] > 0, below=tried["high"] < 0)
+page.table(
+    sides.groupby("contest", sort=False).agg(
+        intervals=("above", "size"),
+        **{f"{side} zero": (side, "sum") for side in ("above", "below")},
+    ),
+    data=page.RECORDED,
+    caption="All logs and combinations. They share their data, so these are not separate tests.",
+)
+case = ["log", *li_experiments.FACTORS]
+steps = tried.pivot(index=case, columns=["method", "rival"], values="value")
+in_order = (steps[list(li_experiments.STEPS)] > 0).all(axis=1)
+page.say(f"""AffRank is clearly ahead of LazyRank only on {page.listing(lazy.query("low > 0")["log"].unique())},
+and of AffValueRank in {(counts["low"] > 0).sum()} of the {len(counts)} cases. The four means fall in the
+paper's order in {in_order.sum()} of them, where a shuffle of four methods would give about
+{len(in_order) / 24:.0f}. None of our readings brings the paper's figure back.""")
 
 # %% [markdown]
-# The contest with AR asks a narrower question: do distance and ratings add anything to past ranks?
+# ## Where AffRank does win
+#
+# If the readings do not explain the figure, the site may. Three things about a chart can be measured
+# without running any forecaster:
+#
+# - its **size**, the number of products;
+# - its **churn**, how far the products' true shares of the ratings move from one slot to the next,
+#   from 0 for not at all to 1 for entirely;
+# - its **noise**, the relative error that chance gives a typical count: 0.1 at 100 ratings a slot, and
+#   0.5 at four.
+#
+# We drew marketplaces from the simulator, unchanged, with launches or with bells, with few reviews or
+# many, and in slots of one day to two weeks. Then we ran the tuned backtest on each, and put the real
+# logs on the same map.
 
 # %%
+charts = recorded("ranks", "map", ("simulated", *LOGS))
+against_lazy = charts.query("rival == 'lazyrank'")
 page.figure(
-    plots.readings,
-    ar,
-    label="AffRank's mean NDCG less AR's",
-    data=page.RECORDED,
-    height=5.6,
-    caption="AffRank against AR under each reading, with 95% intervals.",
-    alt="Leads at or just below zero under most readings, and below it on the whole catalogue.",
+    plots.win_map,
+    against_lazy.assign(size=against_lazy["products"].astype(str) + " products"),
+    by="size",
+    data="Simulated marketplaces and real logs, recorded results",
+    height=3.4,
+    caption="""AffRank against LazyRank, by the side of zero that its 95% interval is on. Small marks
+    are simulated. Large ones are the real logs, by their initials.""",
+    alt="Three maps of churn against noise. AffRank is ahead only at high noise and modest churn, and mostly behind with 300 products.",
 )
 
 # %% tags=["prose"]
-wins = ar[ar["low"] > 0]
-page.say(f"""Of these {len(ar)} intervals, {(ar["high"] < 0).sum()} lie below zero and {len(wins)} above
-({page.listing(wins["log"] + " with " + wins["reading"])}). The largest lead under any reading is
-{ar["value"].max():.3f}, and the largest loss {-ar["value"].min():.2f}.""")
+blippr = published("li_table1").iloc[0]
+drawn = charts.query("log == 'simulated'")
+won, lost = (drawn.query(f"rival == 'lazyrank' and {side}") for side in ("low > 0", "high < 0"))
+each = drawn.query("rival == 'lazyrank'")["products"].value_counts()
+losses = page.listing(
+    f"{n} with {size} products" for size, n in lost.groupby("products").size().items()
+)
+real = against_lazy.query("log != 'simulated' and products == 75").set_index("log")
+ahead, behind = real.query("low > 0"), real.query("high < 0")
+page.say(f"""AffRank is clearly ahead of LazyRank in {len(won)} of the {each.sum()} simulated
+marketplaces, of which chance would give about {each.sum() / 40:.0f} if the two were equal. All have a
+noise of {won["noise"].min():.2f} or more and a churn of at most {won["churn"].max():.2f}. Its clear
+losses grow with the chart: of {each.max()} marketplaces at each size, {losses}.""")
+page.say(f"""The real logs fit that picture. At 75 products AffRank is ahead on
+{page.listing(ahead.index)}, with a churn of {ahead["churn"].max():.2f} and a noise of
+{ahead["noise"].max():.2f}. It is behind on {page.listing(behind.index)}, where churn is
+{behind["churn"].min():.2f} or more and noise at most {behind["noise"].max():.2f}: last week's counts are
+accurate there, and older ones are out of date. Blippr had {blippr["ratings"]:,} ratings of
+{blippr["products"]} products in all, and the same three products led both weeks that we can see. It may
+well have been a calm and noisy chart.""")
+wins = drawn.query("low > 0")["rival"].value_counts()
+page.say(f"""That would account for the bottom of the paper's order, but not for its top. AffRank is
+clearly ahead of AffValueRank in {wins["affvaluerank"]} of the marketplaces, none with more than
+{drawn.query("rival == 'affvaluerank' and low > 0")["products"].max()} products. It is clearly ahead of AR in
+{wins.get("ar", "none")}, and behind it in {len(drawn.query("rival == 'ar' and high < 0"))}. We have found no
+site, real or simulated, that gives the whole of the paper's figure.""")
 
 # %% [markdown]
 # ## Limits
 #
-# - We change one reading at a time. Some mixture of them may be kinder to AffRank; the tuning in
-#   {doc}`li_4_backtest` tries a few.
-# - These intervals make no allowance for their number, so expect one in forty above zero by chance.
-#   The scorecard's do.
-# - A new first day or catalogue changes the true charts too, so only leads can be compared.
-# - Ciao's slots are 28 days long and those of the Amazon 5-cores 91, so their first day is a small
-#   shift.
+# - We could not measure Blippr's churn. All that we know of it is two weeks of its top ten.
+# - The simulator has no product that stays popular for years, and in none of its worlds did we find
+#   the distance or the rating to help clearly. A site where they do would be kinder to AffRank.
+# - The real logs' places are averages over years in which their traffic grew many times over.
+# - The paper leaves its algorithms to a report that we did not have. A reading that we did not think
+#   of is not on the curve.
 #
 # ## Takeaways
 #
-# - The band, which looks like the most technical choice, matters least.
-# - The lags of young products can decide the contest with LazyRank.
-# - The size of the catalogue matters most. AffRank needs a short chart, such as the paper's.
+# - The paper's account of how ranks move replicates, and so does the worth of a product's rank history.
+# - No mixture of our readings puts AffRank clearly above AffValueRank on any recorded log.
+# - AffRank can beat last week's chart where the chart is short and calm and the counts are noisy. What
+#   wins there is the averaging of past ranks, which AR does without the features.
 #
 # ## Exercises
 #
-# **1.** How much does LazyRank's own score move with the first day of the slot, on each real log?
+# **1.** Which reading moves AffRank's lead over LazyRank most, on average over the logs and the other
+# readings?
 
 # %% tags=["solution"]
-starts = lazy[lazy["reading"].str.contains("defaults|slots from")]
-for name, scores in starts.groupby("log", sort=False)["rival_score"]:
-    print(f"{name}: {scores.min():.2f} to {scores.max():.2f}")
+for factor in li_experiments.FACTORS:
+    means = lazy.groupby(factor)["value"].mean()
+    print(
+        f"{factor}: from {means.min():+.3f} at {means.idxmin()} to {means.max():+.3f} at {means.idxmax()}"
+    )
 
 # %% [markdown]
-# **2.** The paper fits to the latest ten slots. Try five and twenty on the simulated log. Why are
-# the two results not quite comparable?
+# **2.** Put the log of this chapter on the map. Does AffRank do there what its neighbours suggest?
 
 # %% tags=["solution"]
-for window in (5, 20):
-    study = RankStudy(log, replace(settings, training_slots=window))
-    gain, slots = li_experiments.gains(study, "window").iloc[0], study.slot_scores["slot"].nunique()
-    print(f"{window} slots: a lead of {gain.value:+.3f}, over a backtest of {slots} slots")
+row = li_map.place(wide).iloc[0]
+print(f"Churn {row.churn:.2f}, noise {row.noise:.2f}")
+print(f"AffRank less LazyRank: {interval(row.value, row.low, row.high)}")
