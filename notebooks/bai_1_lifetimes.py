@@ -11,7 +11,8 @@
 # %%
 import pandas as pd
 
-from earlyrev import ReviewLog, simulate
+import earlyrev
+from earlyrev import ReviewLog
 from earlyrev.report import page, plots
 from earlyrev.results import recorded
 from earlyrev.reviewers import STAGES, keep_complete, label_stages, position
@@ -123,10 +124,10 @@ page.table(worked, data=page.BY_HAND, caption="The kettle's reviews, with their 
 # ## On a log
 #
 # The teaching chapters use a simulated marketplace, in which we know the truth because we planted
-# it. To follow along on your own reviews, change this cell to `log = read_log("reviews.csv")`.
+# it. To follow along on your own reviews, change this cell to `log = earlyrev.read_log("reviews.csv")`.
 
 # %%
-log = simulate()
+log = earlyrev.simulate()
 print(log)
 
 # %% [markdown]
@@ -153,30 +154,36 @@ By elapsed time it is {shares.loc[0, "time"]:.0%}, and by a fitted bell curve {s
 The three would be alike only if reviews really arrived as a bell.""")
 
 # %% [markdown]
-# The paper's Table 2 settles which it meant. Its standard errors are what one would expect if
-# roughly a sixth of the reviews were early and most were of the majority, as in the cut by rank.
+# The paper's Table 2 gives a hint. Its standard errors fit a sixth of the reviews being early and
+# most being of the majority, as in the cut by rank. That does not settle it, and the choice matters:
+# {doc}`bai_7_readings` shows a finding that turns round with it.
 
 # %% [markdown]
 # ## On real logs
 #
-# Each chapter ends on results recorded from five real logs, which {doc}`replication` introduces.
-# Here is what the lifetime test does to them.
+# Each chapter ends on results recorded from seven real logs, which {doc}`replication` introduces.
+# The paper's filters leave little of them, so we judge its claims in two **scopes**. *To the letter*
+# keeps active users and complete lifetimes. *Wide* keeps every user, and asks only the first half of
+# {eq}`eq-complete`: the product was launched inside the window. A review that is early by the reviews
+# so far stays early for good, though an unfinished product may yet gain more early ones.
 
 # %%
-funnel = recorded("reviewers", "funnel").pivot_table("products", "log", "step", sort=False)
-passing = (
-    funnel[["without spammers", "complete lifetimes"]]
-    .astype(int)
-    .set_axis(["cleaned", "complete"], axis=1)
+letter, wide = (
+    recorded("reviewers", name).pivot_table("reviews", "log", "step", sort=False)
+    for name in ("funnel", "wide_funnel")
 )
-passing["share"] = passing["complete"] / passing["cleaned"]
+kept = pd.DataFrame(
+    {"to the letter": letter["complete lifetimes"], "wide": wide["launched in the window"]}
+)
+kept = kept.div(letter["as read"], axis=0)
 
 # %%
 page.table(
-    passing, data=page.RECORDED, digits=2, caption="Products before and after the lifetime test."
+    kept, data=page.RECORDED, caption="The share of each log's reviews that Section 4 is left with."
 )
-page.say(f"""Only {passing["share"].min():.0%} to {passing["share"].max():.0%} of real products pass. Unlike the simulated ones,
-most keep drawing the odd review for years, so the test cannot tell that they have ended.""")
+page.say(f"""To the letter, {kept["to the letter"].min():.1%} to {kept["to the letter"].max():.0%} of the reviews remain. Unlike the simulated products,
+most real ones keep drawing the odd review for years, so the test cannot tell that they have ended. The wide scope keeps {kept["wide"].min():.0%} to {kept["wide"].max():.0%},
+and is the one that the figures and the scorecard show.""")
 
 # %% [markdown]
 # ## Limits

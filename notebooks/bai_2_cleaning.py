@@ -13,8 +13,8 @@ from sklearn.metrics import roc_auc_score
 
 from earlyrev import Effects, ReviewLog, simulate
 from earlyrev.logs import Marketplace
-from earlyrev.report import details, interval, page, plots, tally
-from earlyrev.results import recorded, scorecard
+from earlyrev.report import details, interval, outcome, page, plots
+from earlyrev.results import recorded
 from earlyrev.reviewers import (
     SPAM_SHARE,
     ReviewerSettings,
@@ -37,7 +37,8 @@ from earlyrev.reviewers import (
 #   from 0 to 1. The $k$-th review of a product has the weight $k^{-1.5}$.
 # - **Review text (RT)**: how alike the user's own reviews are, as a mean TF-IDF cosine.
 # - **Time-based (TS)**: how many of the user's reviews came in bursts: three top ratings, or two low
-#   ones, in one category on one day.
+#   ones, on one day. As we recall it, Lim et al. look within a brand. So do we where a log names brands,
+#   and elsewhere within a category, which counts more honest buyers as spammers.
 #
 # Take three products. A booster gives each five stars on its first day, in nearly the same words.
 # Two buyers follow with two stars each.
@@ -183,11 +184,12 @@ page.figure(
     by="log",
     height=2.4,
     data=page.RECORDED,
-    caption="Fig. 3 on five real logs, among products with a complete lifetime.",
-    alt="Five log-log scatter plots. Those of amazon-music and ciao fall in long, nearly straight lines; the other three have few points.",
+    caption="Fig. 3 on the real logs.",
+    columns=4,
+    alt="Seven log-log scatter plots, each falling from many users with one early review to a few with many.",
 )
 page.say(f"""At least {few.min():.1%} of users were early ten times or fewer, against the paper's 70% and 85%: our logs have far fewer products
-to be early for. That the tail is heavier than a geometric one {tally(scorecard(), ["early_heavy_tail"])}.""")
+to be early for. That the tail is heavier than a geometric one {outcome("early_heavy_tail")}.""")
 
 # %%
 page.figure(
@@ -196,14 +198,14 @@ page.figure(
     by="log",
     height=4.2,
     data=page.RECORDED,
-    caption="Figs. 4 and 5 on the two logs with many categorised products.",
+    caption="Figs. 4 and 5 on two of the logs with categories.",
     alt="Stacked bars by category. The share of repeat early reviewers differs widely between categories in both logs.",
 )
 page.say(
-    f"Categories do differ: that claim {tally(scorecard(), ['early_by_category'])}. As in the simulator, their sizes may be the reason."
+    f"That categories differ {outcome('early_by_category')}. As in the simulator, their sizes may be the reason."
 )
 page.table(
-    details(scorecard(), ["early_heavy_tail", "early_by_category"]),
+    details(["early_heavy_tail", "early_by_category"]),
     data=page.RECORDED,
     caption="The verdicts on Section 3.2.",
 )

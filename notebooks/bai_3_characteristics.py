@@ -13,8 +13,8 @@ from dataclasses import replace
 import pandas as pd
 
 from earlyrev import Effects, simulate
-from earlyrev.report import details, page, plots, tally, with_intervals
-from earlyrev.results import published, recorded, scorecard
+from earlyrev.report import details, effect, logs_where, outcome, page, plots, with_intervals
+from earlyrev.results import cells, published, recorded, scorecard
 from earlyrev.reviewers import ALL, ReviewerStudy, pull
 
 # %% [markdown]
@@ -47,7 +47,8 @@ page.table(
 #
 # $$ \text{popularity} = \frac{\text{majority reviews}}{\text{days from the first to the last of them}}. $$ (eq-popularity)
 #
-# Four reviews from day 10 to day 17, both included, make $4/8 = 0.5$ a day.
+# Four reviews from day 10 to day 17, both included, make $4/8 = 0.5$ a day. One review alone would make
+# a rate of 1, so on a log we ask for five. The plain count of majority reviews is our second measure.
 #
 # ## Ratings, votes and length
 
@@ -167,103 +168,118 @@ For complaints the change is {100 * complaint:+.0f}. The paper explains this pat
 # %% [markdown]
 # ## On real logs
 #
-# All five logs have ratings. Only the two from Amazon have votes and text, and of amazon-music only a
-# tenth. Both are 5-cores, from which light users are already gone, so early means early among those
-# who remain.
+# All seven logs have ratings. Steam has counts of helpful votes and lengths, amazon-instruments has votes
+# and text, and so has a tenth of amazon-music. The Amazon logs are 5-cores, from which light users are
+# already gone, so early means early among those who remain.
 
 # %%
-real, verdicts = recorded("reviewers", "stage_means"), scorecard()
-real_gaps = recorded("reviewers", "early_gaps")
+real, real_gaps = recorded("reviewers", "stage_means"), recorded("reviewers", "early_gaps")
+cell = scorecard().set_index(["claim", "log"])
 
 # %%
 page.figure(
     plots.stage_means,
     real.query("measure == 'rating'"),
     by="log",
-    height=2.3,
+    height=2.1,
     data=page.RECORDED,
-    caption="Fig. 6 on five real logs. MovieTweetings rates from 0 to 10.",
-    alt="Five panels of mean rating by stage. In most the early stage is above the majority.",
+    caption="Fig. 6 on the real logs. MovieTweetings rates from 0 to 10, and steam 0 or 1.",
+    alt="Seven panels of mean rating by stage.",
 )
-stars = real_gaps.query("measure == 'rating' and comparison == 'all reviews'").set_index("log")[
-    "value"
-]
-page.say(f"""That early reviewers rate higher {tally(verdicts, ["early_rating"])}. The gap is small: {stars["amazon-music"]:.2f} stars on
-amazon-music and {stars["ciao"]:.2f} on ciao.""")
+held = cell.loc["early_rating"].query("verdict == 'holds'")["estimate"]
+page.say(f"""That early reviewers rate higher {outcome("early_rating")}. Where it holds the gap is small, from {held.min():.2f} to
+{held.max():.2f} stars.""")
 
 # %%
 paper = (
     published("bai_table2").eval("low = value - 1.96 * error").eval("high = value + 1.96 * error")
 )
 helpful = pd.concat([paper.assign(log="Amazon (paper)"), real]).query("measure == 'helpfulness'")
-gap = real_gaps.query("measure == 'helpfulness'").set_index(["log", "comparison"])["value"]
 
 # %%
 page.figure(
     plots.stage_means,
     helpful,
     by="log",
+    columns=2,
+    height=2.1,
     data=f"{page.RECORDED}, beside the paper's Table 2",
-    caption="Helpfulness by stage.",
-    alt="Three panels. Early reviews are the most helpful in the paper and on amazon-instruments, but not on amazon-music.",
+    caption="Helpfulness by stage: a share of votes, but on steam their number.",
+    alt="Four panels. Early reviews are the most helpful in the paper, on amazon-instruments and on steam, but not on amazon-music.",
 )
-page.say(f"""The two logs disagree. Early minus later helpfulness is {gap["amazon-instruments", "all reviews"]:+.2f} on amazon-instruments and
-{gap["amazon-music", "all reviews"]:+.2f} on amazon-music, and neither is sure once we allow for testing many claims. Time on display does not explain
-either: among reviews of the same month the gaps are {gap["amazon-instruments", "same month"]:+.2f} and {gap["amazon-music", "same month"]:+.2f}.""")
-
-# %%
-lengths = recorded("reviewers", "length_quantiles")
-words = real_gaps.query("measure == 'length'").set_index(["log", "comparison"])["value"]
-
-# %%
 page.figure(
     plots.length_boxes,
-    lengths,
+    recorded("reviewers", "length_quantiles"),
     by="log",
     data=page.RECORDED,
-    caption="Fig. 8 on the two logs with text.",
-    alt="Box plots of review length by stage for two logs. The boxes overlap almost entirely.",
+    caption="Fig. 8 on the logs with lengths.",
+    alt="Box plots of review length by stage for three logs. The boxes overlap widely.",
 )
-page.say(f"""Early reviews differ from later ones by {words["amazon-instruments", "all reviews"]:+.0f} words on amazon-instruments and
-{words["amazon-music", "all reviews"]:+.0f} on amazon-music. Among reviews of the same month it is {words["amazon-instruments", "same month"]:+.0f}
-and {words["amazon-music", "same month"]:+.0f}: neither log shows early reviewers writing longer.""")
+same_month = real_gaps.query(
+    "measure in ['helpfulness', 'length'] and comparison != 'same product'"
+)
+page.table(
+    with_intervals(same_month, ["measure", "log"], "comparison", digits=2),
+    data=page.RECORDED,
+    caption="Early minus later reviews: as the paper compares them, and among those written in the same month.",
+)
+page.say(f"""That early reviews are more helpful {outcome("early_helpful")}, and that they are longer {outcome("early_length")}.
+The dissenter is {page.listing(logs_where("early_length", "reversed"))}, where they are shorter. Time on display does not explain the votes on steam: the gap is there within a month too.""")
 
 # %%
 page.figure(
     plots.popularity_by_rating,
     recorded("reviewers", "popularity_by_rating").query("category == @ALL"),
     by="log",
-    height=2.3,
+    height=2.1,
     data=page.RECORDED,
-    caption="Fig. 9 on five real logs, over all categories.",
-    alt="Five panels of popularity by early rating, with wide intervals and no common upward trend.",
+    caption="Fig. 9 on the real logs, over all categories.",
+    alt="Seven panels of daily popularity by early rating.",
 )
+both = cells().query("claim == 'rating_popularity' and scope == 'wide'")
+both = both[both["reading"].isin(["our readings", "popularity as a count"])]
+measures = both.assign(effect=both.apply(effect, axis=1)).pivot_table(
+    "effect", "log", "reading", "first", sort=False
+)
+page.table(
+    measures.set_axis(["daily rate", "count"], axis=1),
+    data=page.RECORDED,
+    caption="The gain in popularity percentile (0 to 1) for one early star, by two measures of popularity.",
+)
+rate, count = (part.query("verdict == 'holds'")["log"] for _, part in both.groupby("reading"))
+page.say(f"""That high early ratings go with popularity {outcome("rating_popularity")}. By the paper's daily rate it holds on
+{page.listing(rate)}; by the count, on {page.listing(count)}.""")
+
+# %%
 page.figure(
     plots.popularity_by_helpfulness,
     recorded("reviewers", "popularity_by_helpfulness").query("category == @ALL"),
     by="log",
     data=page.RECORDED,
-    caption="Fig. 10 on the two logs with votes. Few products have a negative early review with votes.",
-    alt="Two panels of popularity by helpfulness, with few points and wide intervals.",
+    caption="Fig. 10 on the logs with votes.",
+    alt="Three panels of popularity by helpfulness, for positive and for negative early reviews.",
 )
-page.say(f"""The paper's upward trend is not there: the claim {tally(verdicts, ["rating_popularity"])}. The two logs with votes
-have too few complete lifetimes to say anything of Fig. 10.""")
+page.say(f"""That helpful praise goes with popularity {outcome("helpful_praise")}. That helpful complaints go against it
+{outcome("helpful_complaint")}. Only three logs have votes, and steam's are counts with no denominator.""")
+
+# %% [markdown]
+# The bins can suggest more than the verdict allows, as they do for praise on steam. The mean of many early reviews is likelier
+# to clear the line between the bins than that of a few, and products with many are the popular ones. So the verdicts on Figs. 9 and 10 rest on a slope
+# within each category, and not on the paper's bins.
 
 # %%
+section_4 = [
+    "early_rating",
+    "early_helpful",
+    "early_length",
+    "rating_popularity",
+    "helpful_praise",
+    "helpful_complaint",
+]
 page.table(
-    details(
-        verdicts,
-        [
-            "early_rating",
-            "early_helpful",
-            "early_length",
-            "rating_popularity",
-            "helpful_praise",
-            "helpful_complaint",
-        ],
-    ),
+    details(section_4),
     data=page.RECORDED,
-    caption="The verdicts on Section 4.",
+    caption="The verdicts on Section 4. The effect on ratings is the weaker of two, with spammers removed and kept.",
 )
 
 # %% [markdown]
@@ -271,8 +287,10 @@ page.table(
 #
 # - None of this is causal. In the simulator a product's *quality* raises both its early ratings and
 #   its pace. Faking the ratings would change nothing, and Fig. 9 would look the same.
-# - Popularity is a rate, so a product whose two majority reviews share a day scores 2. Bin means are
+# - Popularity is a rate, and a product whose majority came in one week scores very high. Bin means are
 #   at the mercy of such products, which is why we test on percentiles.
+# - Steam's games were collected in hindsight, mostly small and well rated, so its popularity says little of
+#   games at large.
 # - The paper's text and its caption give different edges for the rating bins. We follow the caption.
 #
 # ## Takeaways

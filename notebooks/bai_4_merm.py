@@ -147,7 +147,7 @@ percentile = score.rank(pct=True).groupby(contest.early).mean()
 
 # %% tags=["learned"]
 page.say(f"""*{page.plain(contest.launch.title)}* has {len(score)} reviewers. On a scale from 0 (last) to 1 (first), MERM puts the
-early ones at {percentile[True]:.2f} on average and the others at {percentile[False]:.2f}.""")
+early ones at {percentile[True]:.1f} on average and the others at {percentile[False]:.1f}.""")
 
 # %% [markdown]
 # ## On real logs
@@ -158,9 +158,10 @@ early ones at {percentile[True]:.2f} on average and the others at {percentile[Fa
 
 # %%
 starts = recorded("reviewers", "merm_diagnosis").query(
-    "metric == 'OR@5' and method in ['merm', 'MERM from zero', 'MERM, tuned']"
+    "metric == 'OR@5' and method in ['MERM as published', 'from zero', 'merm']"
 )
-overlap = starts.pivot_table("value", "method", "log", sort=False)
+overlap = starts.pivot_table("value", "method", "log", sort=False).rename({"merm": "tuned"})
+overlap = overlap.loc[["MERM as published", "from zero", "tuned"]]
 
 # %%
 page.table(
@@ -168,8 +169,9 @@ page.table(
     data=page.RECORDED,
     caption="MERM's OR@5, the share of the first five reviewers that it names. The next chapters explain the test.",
 )
-page.say(f"""A start near zero takes OR@5 from {overlap.loc["merm", "amazon-music"]:.3f} to {overlap.loc["MERM from zero", "amazon-music"]:.3f} on amazon-music and
-from {overlap.loc["merm", "ciao"]:.3f} to {overlap.loc["MERM from zero", "ciao"]:.3f} on ciao. To be fair to MERM, every verdict on it uses the tuned version.""")
+gain = overlap.loc["from zero"] - overlap.loc["MERM as published"]
+page.say(f"""A start near zero changes OR@5 by {gain.min():+.3f} to {gain.max():+.3f}. To be fair to MERM, Table 4, both sweeps and every verdict
+on the real logs use the tuned version, and the untuned one appears only as "MERM as published".""")
 
 # %% [markdown]
 # ## Limits

@@ -14,8 +14,8 @@ import pandas as pd
 import trueskill
 
 from earlyrev.logs import Marketplace
-from earlyrev.report import details, page, tally
-from earlyrev.results import scorecard
+from earlyrev.report import details, outcome, page
+from earlyrev.results import recorded
 from earlyrev.reviewers import (
     BASELINES,
     RANKERS,
@@ -131,20 +131,24 @@ is above SPER's {agreement["sper"]:.2f}.""")
 # %% [markdown]
 # ## On real logs
 #
-# The paper makes three claims about its baselines. We judge each on the mean of its five metrics,
-# which the next chapter defines.
+# The paper makes five claims about its baselines. We judge each on the mean of its five metrics,
+# which the next chapter defines, and on the logs whose evaluation sets can test a ranker.
 
 # %%
-verdicts = scorecard()
+order = ["nr_worst", "ner_beats_nr", "sper_beats_per", "bc_beats_bt", "ts_svm_lead"]
+real = recorded("reviewers", "scores").query("method in @BASELINES")
+place = real.pivot_table("value", ["metric", "log"], "method").rank(axis=1, ascending=False)["nr"]
 
 # %%
+page.say(f"""That NR is the worst {outcome("nr_worst")}. That NER beats NR {outcome("ner_beats_nr")}. That smoothing helps
+{outcome("sper_beats_per")}. That Blade-Chest beats Bradley-Terry {outcome("bc_beats_bt")}. That TrueSkill and SVMComp lead {outcome("ts_svm_lead")}.""")
+page.say(f"""The mean hides a split. Of the eight, NR's median place over the logs is {place["RCCP"].median():.0f} on RCCP, which looks only at reviewers,
+and {place["OR@10"].median():.0f} on OR@10, where it pays to know who writes at all.""")
 page.table(
-    details(verdicts, ["ner_beats_nr", "sper_beats_per", "ts_svm_lead"]),
+    details(order),
     data=page.RECORDED,
-    caption="The verdicts on the baselines. The last claim's effect is that of its weakest comparison.",
+    caption="The verdicts on the baselines. Where a claim makes several comparisons, the effect is that of the weakest.",
 )
-page.say(f"""That NER beats NR {tally(verdicts, ["ner_beats_nr"])}. That smoothing helps {tally(verdicts, ["sper_beats_per"])}.
-That TrueSkill and SVMComp lead {tally(verdicts, ["ts_svm_lead"])}: where non-reviewers are among the candidates, plain counting does better.""")
 
 # %% [markdown]
 # ## Limits

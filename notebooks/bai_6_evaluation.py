@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from earlyrev import Effects, simulate
-from earlyrev.report import page, plots, tally, with_intervals
+from earlyrev.report import details, interval, logs_where, outcome, page, plots, with_intervals
 from earlyrev.results import published, recorded, scorecard
 from earlyrev.reviewers import ReviewerSettings, ReviewerStudy, correct_pairs, hit, in_top, overlap
 
@@ -31,7 +31,7 @@ days, early = np.array([1, 2, 3, 4]), np.array([True, True, False, False])
 # %% [markdown]
 # The **overlap ratio** compares the method's top $k$, $\mathcal L^{(k)}$, with the first $k$ reviewers,
 # $\mathcal G^{(k)}$ (Eq. 3). The **hit ratio** is the share of the $N_p^{(E)}$ early reviewers who are in the
-# top $k$ (Eq. 4). The **ratio of correct comparison pairs** looks at the order of the real reviewers (Eq. 5).
+# top $k$ (Eq. 4); those too quiet to be candidates count as missed. The **ratio of correct comparison pairs** looks at the order of the real reviewers (Eq. 5).
 #
 # $$ OR@k = \frac{|\mathcal L^{(k)} \cap \mathcal G^{(k)}|}{k}, \qquad Hit@k = \frac{\sum_{i=1}^{k} \mathbb I(p, u_i)}{N_p^{(E)}}, \qquad RCCP = \frac{\text{correct pairs}}{\text{test pairs}}. $$ (eq-metrics)
 #
@@ -69,8 +69,8 @@ page.table(
 # in its category.
 #
 # We add two controls to the paper's nine methods. **Random** shows what chance earns. **Seen** scores
-# a user 1 for having any training review; if it beat Random by much, our way of drawing negatives would
-# be giving the answer away.
+# a user 1 for having any training review; where its interval lies above Random's score, the
+# negatives give the answer away, and the set cannot test a ranker.
 
 # %%
 table = study.scores
@@ -108,7 +108,7 @@ page.table(
 # Fig. 11(a) keeps the test folds and trains on a growing share of the other products.
 
 # %%
-by_share = study.training_sweep.query("metric in ['OR@5', 'RCCP']")
+by_share = study.training_sweep.query("metric in ['OR@5', 'RCCP'] and method != 'seen'")
 merm = by_share.query("method == 'merm' and metric == 'RCCP'")["value"]
 
 # %% tags=["learned"]
@@ -120,7 +120,7 @@ page.figure(
     height=3.4,
     data=log,
     caption="Scores against the amount of training data, as in the paper's Fig. 11(a). The band is MERM's 95% interval.",
-    alt="Two line charts of nine methods. RCCP rises with more training data, most steeply for MERM; OR@5 hardly moves.",
+    alt="Two line charts of ten methods. RCCP rises with more training data, most steeply for MERM; OR@5 hardly moves.",
 )
 page.say(
     f"MERM's RCCP goes from {merm.iloc[0]:.2f} with a fifth of the training products to {merm.iloc[-1]:.2f} with all of them."
@@ -157,64 +157,81 @@ one for each category, so any of these sizes has room for it.""")
 # %% [markdown]
 # ## On real logs
 #
-# Four of our logs leave enough products to evaluate; amazon-music ends in 2006 here, where its titles
-# do. Ciao has categories but no titles, and YelpZip neither. All are far smaller than the paper's.
+# The paper's sets have 14 and 18 reviews a user. To the letter, ours have far fewer, so the wide scope takes for
+# each log the threshold that comes nearest, by sizes alone. amazon-music ends in 2006 here, where its titles do.
+# MERM has titles on the two larger Amazon logs, movietweetings and steam; only categories on ciao; and neither on the rest.
 
 # %%
-sizes = pd.concat([published("bai_table3"), recorded("reviewers", "evaluation_set")])
-real, verdicts = recorded("reviewers", "scores"), scorecard()
+sizes = pd.concat([published("bai_table3"), recorded("reviewers", "evaluation_set")]).dropna(
+    subset="pairs"
+)
+sizes = sizes.astype(dict.fromkeys(["threshold", "products", "users"], "Int64"))
+sizes["Seen - Random"] = [
+    interval(*row) for row in sizes[["seen", "seen_low", "seen_high"]].to_numpy()
+]
+wide = sizes.query("scope == 'wide'").set_index("log")
+usable = list(wide.index[wide["seen_low"] <= 0])
+real = recorded("reviewers", "scores", usable)
 beside = pd.concat(
     [published("bai_table4").assign(low=np.nan, high=np.nan), real.query("method != 'seen'")]
 )
-on = real.set_index(["log", "method", "metric"])["value"]
+printed = 2 * scorecard().query("claim == 'merm_best_OR@5'")["margin"].iloc[0]
+merm = real.query("method == 'merm'").set_index(["metric", "log"])
 
 # %%
 page.table(
-    sizes,
+    sizes[["log", "scope", "threshold", "products", "users", "ANRU", "ANRP", "Seen - Random"]],
     data=f"{page.RECORDED}, beside the paper's Table 3",
-    digits=0,
-    caption="The evaluation sets.",
+    digits=1,
+    caption="The evaluation sets, with the control's gain in the mean of the five metrics.",
 )
+dense = wide.loc[usable].query("ANRU >= 13").index
+page.say(f"""In the wide scope, {page.listing(dense)} have 13 or more reviews a user with Seen at chance. Seen beats Random on
+{page.listing(wide.index[wide["seen_low"] > 0])}, so we give no verdict there.""")
+
+# %%
 page.figure(
     plots.method_scores,
     beside.query("metric == 'OR@5'"),
     by="log",
-    columns=2,
     height=2.5,
     data=f"{page.RECORDED}, beside the paper's Table 4",
-    caption="OR@5, with every learned method tuned on its training folds.",
-    alt="Six dot plots. MERM is clearly first in the paper's two and is not clearly first on any real log.",
+    caption="OR@5, with every learned method tuned on its training folds for the top-k metrics.",
+    alt="Dot plots of OR@5 for each set. MERM is clearly first in the paper's two.",
 )
-page.say(f"""In the paper MERM stands alone. Here it scores {on["amazon-music", "merm", "OR@5"]:.3f} on amazon-music against NER's
-{on["amazon-music", "ner", "OR@5"]:.3f}, and {on["ciao", "merm", "OR@5"]:.3f} on ciao against {on["ciao", "ner", "OR@5"]:.3f}. Over the five metrics, the claim that it beats every baseline
-{tally(verdicts, [f"merm_best_{metric}" for metric in real["metric"].unique()])}. On movietweetings the control Seen scores
-{on["movietweetings", "seen", "OR@5"]:.3f} against Random's {on["movietweetings", "random", "OR@5"]:.3f}, so no method there does more than know who has a history.""")
+first_five = merm.loc["OR@5"]
+page.say(f"""In the paper MERM stands alone. Here its OR@5 minus the best baseline's runs from {first_five["gain"].min():+.3f} on {first_five["gain"].idxmin()} to
+{first_five["gain"].max():+.3f} on {first_five["gain"].idxmax()}, where the paper has {printed:+.3f}. The claim {outcome("merm_best_OR@5")}.
+On OR@10 it is clearly the best on {page.listing(logs_where("merm_best_OR@10", "holds"))}, by less than the paper prints.""")
 
 # %%
 page.figure(
     plots.method_scores,
     beside.query("metric == 'RCCP'"),
     by="log",
-    columns=2,
     height=2.5,
     data=f"{page.RECORDED}, beside the paper's Table 4",
-    caption="RCCP, with every learned method tuned on its training folds.",
-    alt="Six dot plots. On amazon-music and ciao the methods that learn from pairs are well above one half, as in the paper.",
+    caption="RCCP, with every learned method tuned on its training folds for RCCP.",
+    alt="Dot plots of RCCP for each set. NR is near one half, and the methods that learn from pairs are well above it, as in the paper.",
 )
-page.say(f"""RCCP looks more like the paper's: the methods that learn from pairs lead the counts. But MERM is not ahead of them, with
-{on["ciao", "merm", "RCCP"]:.3f} on ciao against TrueSkill's {on["ciao", "ts", "RCCP"]:.3f}.""")
+page.say(f"""RCCP looks more like the paper's: the baselines that learn from pairs lead the counts. That MERM leads them in turn
+{outcome("merm_best_RCCP")}. That it beats TrueSkill and SVMComp, the paper's best baselines, on the mean of the five metrics {outcome("merm_beats_ts_svm")}.""")
+page.table(
+    details(["merm_beats_ts_svm", "merm_best_OR@5", "merm_best_OR@10", "merm_best_RCCP"]),
+    data=page.RECORDED,
+    caption="Four of the verdicts on MERM. Each effect is that of the weakest comparison.",
+)
 
 # %% [markdown]
 # ### Why MERM loses
 #
-# We changed one thing at a time. The last three variants, and the probe that knows only a user's era,
-# are experiments of ours and not the paper's methods.
+# We changed one thing at a time in an untuned MERM. The last two variants, and the probe that knows only a
+# user's era, are experiments of ours and not the paper's methods.
 
 # %%
-probes = recorded("reviewers", "merm_diagnosis", ("amazon-music", "ciao")).query(
-    "metric in ['OR@5', 'RCCP']"
-)
-ciao = probes.query("log == 'ciao'").set_index(["method", "metric"])["value"]
+AMAZON = ("amazon-music", "amazon-toys")
+probes = recorded("reviewers", "merm_diagnosis", AMAZON).query("metric in ['OR@5', 'RCCP']")
+music, toys = (part.set_index(["method", "metric"])["value"] for _, part in probes.groupby("log"))
 
 # %%
 page.figure(
@@ -224,35 +241,39 @@ page.figure(
     columns=2,
     height=2.5,
     data=page.RECORDED,
-    caption="MERM with one change at a time, beside NER and untuned Bradley-Terry.",
-    alt="Four dot plots. Training with negatives lifts MERM's OR@5 to NER's or above and lowers its RCCP. A user's era alone has the highest RCCP.",
+    caption="NER, Bradley-Terry and MERM from Table 4, and under them the probes.",
+    alt="Four dot plots. Training with negatives lifts MERM's OR@5 and lowers its RCCP. Without titles its RCCP is near Bradley-Terry's.",
 )
-page.say(f"""**It never learns who reviews at all.** Let sampled non-reviewers lose to every reviewer in training, and MERM's OR@5 on ciao goes from
-{ciao["MERM from zero", "OR@5"]:.3f} to {ciao["from zero, with negatives", "OR@5"]:.3f}, past NER's {ciao["ner", "OR@5"]:.3f}.""")
-page.say(f"""**The order of reviewers is mostly the calendar.** A user who was active in 2001 precedes one who was active in 2009 on any product.
-Ranking by a user's mean review date alone gives an RCCP of {ciao["user's era alone", "RCCP"]:.3f}, more than any method of the paper. That is one number a user,
-and MERM has to learn it again for each category: with no titles or categories its RCCP *rises*, from {ciao["MERM from zero", "RCCP"]:.3f} to
-{ciao["from zero, no titles", "RCCP"]:.3f}.""")
+page.say(f"""**It never learns who reviews at all.** Let sampled non-reviewers lose to every reviewer in training, and MERM's OR@5 goes from
+{music["from zero", "OR@5"]:.3f} to {music["from zero, with negatives", "OR@5"]:.3f} on amazon-music, where NER has {music["ner", "OR@5"]:.3f}. On amazon-toys, where MERM is already
+level with NER, it goes from {toys["from zero", "OR@5"]:.3f} to {toys["from zero, with negatives", "OR@5"]:.3f}.""")
+page.say(f"""**One number a user orders reviewers well, and MERM has to learn it again for each kind of product.** With no titles or categories, its RCCP goes from
+{music["from zero", "RCCP"]:.3f} to {music["from zero, no titles", "RCCP"]:.3f} on amazon-music, and from {toys["from zero", "RCCP"]:.3f} to {toys["from zero, no titles", "RCCP"]:.3f} on amazon-toys.
+That number can be mere calendar, since a user who was active in 2001 precedes one who was active in 2006 on any product. A user's mean review date alone scores
+{music["user's era alone", "RCCP"]:.3f} on amazon-music, against Bradley-Terry's {music["bt", "RCCP"]:.3f}. On amazon-toys it explains less: {toys["user's era alone", "RCCP"]:.3f} against {toys["bt", "RCCP"]:.3f}.""")
 
 # %% [markdown]
 # ### The two sweeps
+#
+# Each fold keeps the settings that it chose for Table 4, so all three show one MERM. Those settings were chosen
+# with all the training products and 200 dimensions, which may favour that point a little.
 
 # %%
 real_shares, real_sizes = (
-    recorded("reviewers", name, ("amazon-music", "ciao")).query("metric == 'OR@5'")
+    recorded("reviewers", name, AMAZON).query("metric == 'OR@5'")
     for name in ("training_sweep", "dimension_sweep")
 )
 
 # %%
 page.figure(
     plots.sweep,
-    real_shares,
+    real_shares.query("method != 'seen'"),
     along="share",
     by="log",
     height=3.3,
     data=page.RECORDED,
-    caption="Fig. 11(a) at the default settings.",
-    alt="OR@5 against training share on two logs. NER is on top from 40% on, and on ciao several player ratings fall as data grows.",
+    caption="Fig. 11(a). The band is MERM's 95% interval.",
+    alt="OR@5 against training share on two logs, for ten methods.",
 )
 page.figure(
     plots.sweep,
@@ -260,11 +281,12 @@ page.figure(
     along="dimensions",
     by="log",
     data=page.RECORDED,
-    caption="Fig. 11(b) at the default settings.",
-    alt="OR@5 against dimensions on two logs. MERM rises up to 200 and then stays level; Blade-Chest is flat.",
+    caption="Fig. 11(b), with 95% intervals.",
+    alt="OR@5 against dimensions on two logs. MERM and Blade-Chest change little.",
 )
-page.say(f"""That more data helps {tally(verdicts, ["more_data"])}. That 200 dimensions is best, or within 0.01 of the best,
-{tally(verdicts, ["best_200"])}. MERM gains up to 200 and is level beyond it, with no peak.""")
+spread = real_sizes.query("method == 'merm'").groupby("log")["value"].agg(np.ptp).max()
+page.say(f"""That more data helps {outcome("more_data")}. That MERM leads at every size {outcome("merm_every_size")}. That no other number of dimensions
+is 0.01 better than 200 {outcome("best_200")}. That is no peak: from 50 to 400 dimensions, MERM's OR@5 here moves by at most {spread:.3f}.""")
 
 # %% [markdown]
 # ## Limits

@@ -1,16 +1,16 @@
 # %% [markdown]
-# # Would another reading change the answers?
+# # Why do the paper's tables look as they do?
 #
 # {cite:t}`bai2018` leave much unsaid, and {doc}`../decisions_bai` lists how we filled the gaps. **If a
-# finding fails here, is that the paper's fault or ours?** This chapter changes our readings one at a
-# time, on the real logs, and shows which answers move.
+# finding fails here, is that the paper's fault or ours?** This chapter tries every combination of the main
+# readings, searches for one that brings Table 4 back, and maps where MERM does win.
 
 # %%
 import pandas as pd
 
 from earlyrev import ReviewLog
-from earlyrev.report import page, plots
-from earlyrev.results import recorded
+from earlyrev.report import interval, page, plots
+from earlyrev.results import published, recorded
 from earlyrev.reviewers import early_gaps, label_stages
 
 # %% [markdown]
@@ -39,101 +39,157 @@ for cut in ("rank", "time"):
 # %% [markdown]
 # ## What early reviews are like
 #
-# The intervals on this page are plain 95% intervals, without the scorecard's allowance for testing
-# many claims.
+# Four questions are open in Section 4: how stages are cut, which products and which users count, and whether
+# spammers go. In each figure a column is one combination of answers, and a filled mark has a 95% interval
+# that leaves out zero.
 
 # %%
-section4 = recorded("reviewers", "section4_sensitivity")
-effect = section4.set_index(["claim", "log", "reading"])["value"]
-
-# %%
-page.figure(
-    plots.readings,
-    section4.query("claim == 'early_rating'"),
-    label="Early minus later rating",
-    height=3.6,
-    data=page.RECORDED,
-    caption="Do early reviewers rate higher? MovieTweetings rates from 0 to 10.",
-    alt="Estimates for five logs under five readings. Most are above zero, but under stages by elapsed time those of amazon-music and movietweetings fall below it.",
-)
-music = effect["early_rating"]["amazon-music"]
-page.say(f"""The stage cut matters. On amazon-music the gap is {music["our defaults"]:+.2f} stars by rank and {music["stages by elapsed time"]:+.2f} by elapsed time.
-Spam removal adds a little ({music["spammers kept"]:+.2f} with the spammers kept), because it drops harsh early reviewers. Without the lifetime test
-the gap is {music["no lifetime test"]:+.2f}.""")
-
-# %%
-names = {"early_helpful": "helpfulness", "early_length": "words a review"}
-text = section4[section4["claim"].isin(list(names))].replace({"claim": names})
+curve = recorded("reviewers", "section4_curve")
+FACTORS = ["stages", "products", "users", "spammers"]
+signs = curve.assign(above=curve["low"] > 0, below=curve["high"] < 0)
+rating = signs.query("outcome == 'rating'")
+usual = rating.query("products == 'launched' and users == 'all' and spammers == 'removed'")
+music = usual.query("log == 'amazon-music'").set_index("stages")["value"]
 
 # %%
 page.figure(
-    plots.readings,
-    text,
-    by="claim",
-    label="Early minus later",
+    plots.curve_of_readings,
+    rating,
+    factors=FACTORS,
+    label="Early minus later stars",
+    height=5,
     data=page.RECORDED,
-    caption="Are early reviews more helpful, and longer?",
-    alt="Two panels. Under every reading the estimate for amazon-instruments is above zero and that for amazon-music below it.",
+    caption="Do early reviewers rate higher, under every combination of readings?",
+    alt="Estimates for seven logs under 36 combinations. Those with stages cut by time lie lowest.",
 )
-page.say(f"""No reading makes the two Amazon logs agree. Dropping the lifetime test brings in many more products and sharpens the disagreement:
-{effect["early_helpful", "amazon-instruments", "no lifetime test"]:+.3f} in helpfulness for instruments, {effect["early_helpful", "amazon-music", "no lifetime test"]:+.3f} for music.""")
+by_cut = rating.groupby("stages")[["above", "below"]].mean()
+page.say(f"""The stage cut matters. By rank, {by_cut.loc["by rank", "above"]:.0%} of the intervals lie above zero and {by_cut.loc["by rank", "below"]:.0%} below; by elapsed time,
+{by_cut.loc["by time", "above"]:.0%} and {by_cut.loc["by time", "below"]:.0%}. On amazon-music the gap is {music["by rank"]:+.2f} stars by rank and {music["by time"]:+.2f} by time.""")
 
 # %%
-pull = section4.query("claim == 'rating_popularity'")
-clear = pull[pull["low"] > 0]
+popular = signs[signs["outcome"].str.startswith("popularity")]
+popular = popular.assign(measure=popular["outcome"].str.removeprefix("popularity "))
+shares = signs.groupby("outcome", sort=False)[["above", "below"]].mean()
 
 # %%
 page.figure(
-    plots.readings,
-    pull,
-    label="Gain in popularity percentile (0 to 1) for one early star",
-    height=3.6,
+    plots.curve_of_readings,
+    popular.query("log != 'steam'"),
+    factors=["measure", *FACTORS],
+    label="Percentile (0 to 1) a star",
+    height=5,
     data=page.RECORDED,
-    caption="Do high early ratings go with popularity?",
-    alt="Estimates for five logs under five readings, most of them near or below zero.",
+    caption="Do high early ratings go with popularity, as a daily rate or as a count? Steam is off this scale, since nearly all of its early reviews recommend; the table includes it.",
+    alt="Estimates for six logs under 72 combinations, on both sides of zero.",
 )
-page.say(f"""The interval lies above zero in {len(clear)} of {len(pull)} cases: {page.listing(clear["log"] + " with " + clear["reading"])}. The lifetime test keeps
-products that died, and so may hide a link between good early ratings and lasting success.""")
+page.table(
+    shares.rename(columns="share {} zero".format),
+    data=page.RECORDED,
+    digits=2,
+    caption="Where the intervals lie, over all logs and combinations. The paper has every effect above zero.",
+)
 
 # %% [markdown]
-# ## Does any reading let MERM win?
+# ## Can any reading bring Table 4 back?
 #
-# Here MERM runs at its default settings against the best of NR, NER, SPER and Bradley-Terry. Three more
-# readings concern MERM alone: its start, one constant vector for all products, and a doc2vec that has not
-# seen the test products' titles.
+# In the paper's Amazon table NR is last, TrueSkill and SVMComp lead the baselines, and MERM is well ahead. One lead is that
+# negatives can be drawn evenly **by user**, as we do, or **by review**, which makes them as busy as the reviewers and so takes away
+# what counting earns. We cross that with the products kept, the threshold, the stage cut, the denominator of Eq. 4, and product
+# vectors that have a component in common. Kendall's $\tau$ says how like the published order of nine methods ours is, averaged over the four
+# top-k metrics. We explore on ciao and amazon-music, and keep amazon-toys for the test.
 
 # %%
-table4 = recorded(
-    "reviewers", "table4_sensitivity", ("amazon-music", "ciao", "yelpzip", "movietweetings")
+tried = recorded("reviewers", "table4_curve").astype({"threshold": str})
+READINGS = ["negatives", "products", "threshold", "stages", "vectors", "hits"]
+explored = tried.query("log != 'amazon-toys'").groupby(READINGS)[["tau", "lead"]].mean()
+tested = tried.query("log == 'amazon-toys'").set_index(READINGS).sort_index()
+amazon = (
+    published("bai_table4")
+    .query("log == 'Amazon (paper)' and metric == 'OR@5'")
+    .set_index("method")["value"]
 )
-shown = table4.query("metric in ['OR@5', 'RCCP']")
+printed = amazon["merm"] / amazon.drop("merm").max() - 1
 
 # %%
 page.figure(
-    plots.readings,
-    shown,
-    by="metric",
-    label="MERM minus the best rival",
-    height=4.6,
+    plots.curve_of_readings,
+    tried.assign(value=tried["tau"], low=0.0, high=0.0),
+    factors=READINGS,
+    label="Kendall's tau with the paper",
+    height=5,
     data=page.RECORDED,
-    caption="MERM's lead under eight readings.",
-    alt="Two panels of estimates, nearly all at or below zero.",
+    caption="Every reading tried: how like the published order ours is, where 1 is the same. These marks have no intervals.",
+    alt="Kendall's tau for three logs under 64 combinations of readings. None is near 1.",
 )
-page.say(f"""Across all five metrics, MERM is clearly ahead in {(table4["low"] > 0).sum()} of {len(table4)} cases and clearly behind in {(table4["high"] < 0).sum()}.
-A start near zero narrows the gap on OR@5, and giving up the titles closes it on RCCP.""")
+best = explored["tau"].idxmax()
+words = page.listing(f"{name} {answer}" for name, answer in zip(READINGS, best, strict=True))
+by_draw = tried.groupby("negatives")[["tau", "nr_over_random"]].mean()
+page.say(f"""The best reading on the two exploring logs has {words}. It reaches a $\\tau$ of {explored["tau"].max():.2f} there, and {tested.loc[best, "tau"]:.2f} on amazon-toys, whose mean over
+all readings is {tested["tau"].mean():.2f}. Over all three logs, drawing by review takes NR from {by_draw.loc["by user", "nr_over_random"]:.1f} times Random's OR@5 to
+{by_draw.loc["by review", "nr_over_random"]:.1f} times, and the mean $\\tau$ from {by_draw.loc["by user", "tau"]:.2f} to {by_draw.loc["by review", "tau"]:.2f}.""")
+
+# %%
+leads = tried.query("hits == 'actual'")  # Eq. 4 plays no part in OR@5
+page.figure(
+    plots.curve_of_readings,
+    leads,
+    factors=READINGS[:-1],
+    label="MERM minus the best, OR@5",
+    height=5,
+    data=page.RECORDED,
+    caption="Every reading tried: MERM's lead over the best baseline.",
+    alt="MERM's lead in OR@5 for three logs under 32 combinations, mostly at or below zero.",
+)
+kindest = tested.loc[explored["lead"].idxmax()]
+page.say(f"""The paper's MERM leads by {printed:.0%}. Of our {len(leads)} runs, it is clearly ahead in {(leads["low"] > 0).sum()} and clearly behind in {(leads["high"] < 0).sum()}, and it
+reaches that lead in {(leads["lead"] >= printed).sum() or "none"}. The reading that is kindest to it on the exploring logs gives {explored["lead"].max():+.0%} there, and on amazon-toys
+{kindest["lead"]:+.0%}: {interval(*kindest[["value", "low", "high"]])} in OR@5. Seen beats Random in {(leads["seen_low"] > 0).sum()} of the runs, which are shown all the same.""")
+top = leads.loc[leads["lead"].idxmax()]
+page.say(f"""With hindsight, MERM's best run of all is on {top["log"]}, with {page.listing(f"{name} {top[name]}" for name in READINGS[:-1])}. It leads there by {top["lead"]:.0%}, or
+{interval(*top[["value", "low", "high"]])}, though $\\tau$ is only {top["tau"]:.2f}. That is the best of {len(leads)}, so it is a lead to follow on other data and no finding.""")
+
+# %% [markdown]
+# ## Where MERM does win
+#
+# MERM's one advantage is that a user can be early for games and late for books. That needs such a **taste** to exist, and enough
+# reviews a user to learn it. So we simulate marketplaces with more and more of both, and run the tuned Table 4 on each. To place
+# the real logs, we measure taste in the same way everywhere: a user's places in two products' queues are correlated, and taste is
+# how much higher that correlation is within a category than across two.
+
+# %%
+worlds = recorded("reviewers", "merm_map", "simulated").query("metric in ['OR@5', 'RCCP']")
+sites = recorded("reviewers", "evaluation_set").query("scope == 'wide'").dropna(subset="taste")
+wins = worlds.query("metric == 'RCCP' and gain_low > 0")
+
+# %%
+page.figure(
+    plots.merm_map,
+    worlds,
+    sites=sites,
+    by="metric",
+    height=4,
+    data="Simulated marketplaces, recorded results; the named marks are real logs",
+    caption="MERM minus the best baseline, in points. A bold number has an interval that leaves out zero.",
+    alt="Two grids of numbers over reviews a user and taste. On RCCP they turn positive towards the top, well above the real logs.",
+)
+page.say(f"""On RCCP, MERM is clearly the best in {len(wins)} of the {len(worlds) // 2} marketplaces, and the weakest taste among those is {wins["taste"].min():.2f}.
+The real logs have tastes from {sites["taste"].min():z.2f} to {sites["taste"].max():.2f}; two have no categories to measure one by. On OR@5 it is clearly the best in
+{len(worlds.query("metric == 'OR@5' and gain_low > 0")) or "none"}.""")
 
 # %% [markdown]
 # ## Limits
 #
-# - One change at a time misses readings that matter only together.
-# - No reading can give us the paper's data. Its Amazon set has many times more products, and more
-#   reviews for each user, which is what a model with 200 numbers a user needs.
+# - No reading can give us the paper's data. It spans all of Amazon's departments, where ours have one each, so its users' tastes may
+#   well be stronger than any that we can measure.
+# - Our measure of taste sees only the one category, and MERM can also learn from titles.
+# - The search covers the readings that we could think of. Within it, models keep the tuning that they got for their way of
+#   drawing negatives.
 #
 # ## Takeaways
 #
-# - That early reviewers rate higher depends on cutting stages by rank or by a bell curve.
-# - The lifetime test is no neutral filter: it changes which products the findings are about.
-# - MERM's loss does not come from any one of our readings.
+# - That early reviewers rate higher depends on how stages are cut.
+# - Drawing negatives by review moves NR towards chance, where the paper has it. No reading that we tried brings the rest of Table 4 back.
+# - In simulation, MERM orders reviewers best where their earliness turns strongly with the category. Our logs are not such places.
 #
 # ## Exercises
 #
@@ -147,8 +203,8 @@ print(
 )
 
 # %% [markdown]
-# **2.** Which reading moves the rating gap furthest from our default, averaged over the logs?
+# **2.** Which of the four questions moves the rating gap most, on average over the rest and over the logs?
 
 # %% tags=["solution"]
-gaps = effect["early_rating"].unstack()
-print(gaps.sub(gaps["our defaults"], axis=0).abs().mean().idxmax())
+moves = {factor: rating.groupby(factor)["value"].mean() for factor in FACTORS}
+print(max(moves, key=lambda factor: moves[factor].max() - moves[factor].min()))

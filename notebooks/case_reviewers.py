@@ -6,20 +6,26 @@
 # that the log cannot support says so.
 
 # %%
-from earlyrev.report import case, interval, page, plots, with_intervals
+from earlyrev.report import case, finding, interval, page, plots, with_intervals
 from earlyrev.reviewers import pull
 
 # %%
 log = case.case_log()
-study = case.reviewer_study(log)
-settings = study.settings
+study, predicting = case.reviewer_studies(log)
+settings = predicting.settings
 
 # %%
-page.say(f"""{page.plain(log)}. The fewest reviews that a user or product may have is {settings.min_reviews} to survive
-cleaning, and {settings.min_evaluated} to be evaluated. The lifetime test is
-{"on" if settings.complete_only else "off, because too few products pass it"}. The learned methods of Table 4
-{"are tuned on their training folds" if settings.tune else "run at their default settings"}.""")
-page.table(study.funnel, data=log, caption="What survives each step of Sections 2, 3.1 and 6.1.")
+page.say(f"""{page.plain(log)}. This is the wide scope: every user counts, and
+{"every product that was launched inside the window" if study.settings.launched_only else "every product, since too few were launched inside the window"}.""")
+page.table(
+    study.funnel.query("~step.str.startswith('evaluated')"),
+    data=log,
+    caption="What survives each step of Sections 2 and 3.1.",
+)
+if "helpful_yes" in log and 1 not in log["helpful_yes"] and 2 in log["helpful_yes"]:
+    page.say(
+        "No review has exactly one helpful vote. Amazon's 2018 files print none below 2, and a single vote then counts as none."
+    )
 
 # %% [markdown]
 # ## How often users come early
@@ -134,11 +140,15 @@ with page.section():
 
 # %%
 with page.section():
-    page.table(study.evaluation_set, data=log, digits=0, caption="The evaluation set (Table 3).")
+    page.table(
+        predicting.evaluation_set, data=log, digits=0, caption="The evaluation set (Table 3)."
+    )
+    page.say(f"""A user or product needs {settings.min_evaluated} reviews to be evaluated, which comes nearest to the paper's 14 to 18 reviews a user. In Table 4
+    and both sweeps, the learned methods {"are tuned on their training folds" if settings.tune else "run as published, since the set is too large to tune"}.""")
 
 # %% tags=["learned"]
 with page.section():
-    scores = study.scores
+    scores = predicting.scores
     page.figure(
         plots.method_scores,
         scores.query("metric in ['OR@5', 'RCCP']"),
@@ -148,9 +158,9 @@ with page.section():
         caption="Two metrics of Table 4, with 95% intervals. The dotted line is Random.",
         alt="A dot plot of every method's OR@5 and RCCP.",
     )
-    for row in scores.query("method == 'merm' and metric in ['OR@5', 'RCCP']").itertuples():
+    for metric in ("OR@5", "RCCP"):
         page.say(
-            f"On {row.metric}, MERM minus the best baseline ({plots.method_style(row.against)[0]}) is {interval(row.gain, row.gain_low, row.gain_high)}."
+            f"That MERM beats every baseline on {metric} {finding(f'merm_best_{metric}', predicting)}."
         )
     page.table(
         with_intervals(scores),
@@ -161,10 +171,10 @@ with page.section():
 # %% tags=["learned"]
 with page.section():
     for along, table, part in (
-        ("share", study.training_sweep, "a"),
-        ("dimensions", study.dimension_sweep, "b"),
+        ("share", predicting.training_sweep, "a"),
+        ("dimensions", predicting.dimension_sweep, "b"),
     ):
-        shown = table.query("metric in ['OR@5', 'RCCP']")
+        shown = table.query("metric in ['OR@5', 'RCCP'] and method != 'seen'")
         page.figure(
             plots.sweep,
             shown,
@@ -181,4 +191,4 @@ with page.section():
         )
 
 # %% tags=["prose"]
-case.keep("reviewers", study)
+case.keep_reviewers(study, predicting)

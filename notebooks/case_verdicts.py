@@ -2,14 +2,14 @@
 # # Case study: the verdicts
 #
 # **Which claims of {cite:t}`bai2018` and {cite:t}`li2010` hold on this log?** The first column below is
-# computed from it, with thresholds that suit its size. The other five are the recorded real logs, at the book's usual
-# thresholds. {doc}`replication` gives the rule.
+# computed from it, in the wide scope. The other seven are the recorded real logs.
+# {doc}`replication` gives the rule.
 
 # %% tags=["prose"]
 import pandas as pd
 
-from earlyrev.replication import FAILS, HOLDS, UNTESTED
-from earlyrev.report import case, described, details, page, plots
+from earlyrev.replication import FAILS, HOLDS
+from earlyrev.report import case, described, effect, in_words, page, plots
 from earlyrev.results import scorecard
 
 log = case.case_log()
@@ -22,9 +22,9 @@ page.figure(
     described(pd.concat([own.assign(log="this log"), scorecard()])),
     by="paper",
     apart=True,
-    height=4.7,
+    height=5.4,
     data=f"{page.plain(log.name)}, run live; the others recorded",
-    caption="Each claim on this log, beside five others.",
+    caption="Each claim on this log, beside seven others.",
     alt="A grid of claims by logs, with a mark for each verdict. The table below gives this log's column in words.",
 )
 
@@ -34,15 +34,22 @@ for verdict, words in ((HOLDS, "These claims hold"), (FAILS, "These do not hold"
     page.say(f"**{words}:** {page.plain('; '.join(texts.index[texts == verdict]) or 'none')}.")
 
 # %% tags=["learned", "prose"]
-if (texts != UNTESTED).any():
+cells = described(own).dropna(subset="estimate")
+if len(cells):
     page.table(
-        details(own).drop(columns="log"),
+        pd.DataFrame(
+            {
+                "claim": cells["text"],
+                "verdict": cells.apply(in_words, axis=1),
+                "effect": cells.apply(effect, axis=1),
+            }
+        ),
         data=log,
-        caption="Every claim that could be tested, with its interval after Holm's correction.",
+        caption="Every claim that could be tested, with its 95% interval.",
     )
 
 # %% tags=["prose"]
-untested = described(own).query("verdict == @UNTESTED")
+untested = described(own).loc[lambda t: t["estimate"].isna()]
 if len(untested):
     reasons = untested.groupby("note", sort=False)["text"].agg("; ".join).reset_index()
     page.table(

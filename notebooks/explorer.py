@@ -27,7 +27,7 @@ page.chooser(
     plots.method_scores,
     recorded("reviewers", "scores"),
     height=3,
-    caption="Bai et al.'s Table 4, with learned methods tuned on their training folds. The dotted line is Random.",
+    caption="Bai et al.'s Table 4 in the wide scope, with learned methods tuned. The dotted line is Random. Where Seen is clearly above it, the set cannot test a ranker.",
     **choices,
 )
 
@@ -39,7 +39,7 @@ page.chooser(
     plots.method_scores,
     recorded("ranks", "scores"),
     height=1.9,
-    caption="Li et al.'s Fig. 5, on the 75 most rated products.",
+    caption="Li et al.'s Fig. 5, on the 75 most rated products, with the regressions tuned.",
     **choices,
 )
 

@@ -3,58 +3,47 @@
 #
 # {cite:t}`bai2018` claim that a product's first reviewers are kinder and more helpful than later ones,
 # and that their model MERM can name them in advance. {cite:t}`li2010` claim that their model AffRank
-# predicts next week's most reviewed products. We built both from the text and tried every claim on five
-# real logs. **Some of what they describe holds. Neither model is clearly the best on any log.**
+# predicts next week's most reviewed products. We built both from the text and tested their claims on seven
+# real logs, wherever a log allows it. **Some of what they describe replicates. Neither model's victory does.**
 
 # %% tags=["prose"]
-from earlyrev.report import described, page, plots, tally
-from earlyrev.results import recorded, scorecard
+from earlyrev.report import outcome, page, plots, scorecard_with_overall
+from earlyrev.results import conclusions, recorded
 
-verdicts = scorecard()
-page.figure(
-    plots.claim_grid,
-    described(verdicts),
-    by="paper",
-    apart=True,
-    height=4.7,
-    data=page.RECORDED,
-    caption="Each claim on each log.",
-    alt="A grid of claims by logs. Some descriptive claims hold on the larger logs. The claims that MERM and AffRank beat every baseline hold on none.",
-)
-
-# %% tags=["prose"]
-bai = (
-    recorded("reviewers", "scores")
-    .query("log == 'ciao' and metric == 'OR@5'")
-    .set_index("method")["value"]
-)
-li = (
-    recorded("ranks", "whole_scores")
-    .query("log == 'movietweetings' and metric == 'NDCG@10'")
-    .set_index("method")["value"]
-)
-ours = (
-    recorded("invite", "launch_scores")
-    .query("log == 'ciao' and metric == 'Recall@100'")
-    .set_index("method")
+count = conclusions()["verdict"].value_counts()
+page.say(f"""Of {count.sum()} claims, {count["replicates"]} replicate, {count["does not replicate"]} do not, {count["depends on the site"]} depend on the site
+and {count["open"]} stay open.""")
+page.say(
+    f"""1. **Early reviewers rate a little higher**, if "early" means the first 16% of the reviews. The claim {outcome("early_rating")}. That their reviews are more helpful {outcome("early_helpful")}."""
 )
 page.say(
-    f"""1. **Early reviewers do rate a little higher**: the claim {tally(verdicts, ["early_rating"])}."""
+    f"""2. **Counting early reviews beats counting all reviews**, as Bai et al. found. The claim {outcome("ner_beats_nr")}."""
 )
-page.say(
-    f"""2. **High early ratings do not foretell popularity** among the products that the paper studies: that claim {tally(verdicts, ["rating_popularity"])}."""
-)
-page.say(
-    f"""3. **MERM never clearly beats its baselines**, on any log or metric, and on ciao it names {bai["merm"]:.0%} of the first five reviewers where counting past early reviews names {bai["ner"]:.0%}."""
-)
-page.say(
-    f"""4. **Nor does AffRank beat all of its baselines**, and on MovieTweetings' whole catalogue it scores {li["affrank"]:.2f} where repeating last week's chart scores {li["lazyrank"]:.2f}."""
-)
-page.say(
-    f"""5. **Early reviewers can be found**: on ciao a hundred invitations from our own model reach {ours.loc["scout", "value"]:.0%} of a new product's known early reviewers, against {ours.loc[ours.loc["scout", "against"], "value"]:.0%} for the best of the paper's methods."""
-)
+sets = recorded("reviewers", "evaluation_set").query("scope == 'wide' and seen_low <= 0")
+dense = sets.loc[sets["ANRU"] >= 13, "log"]
+page.say(f"""3. **MERM does not beat its baselines.** That it names the first five reviewers best {outcome("merm_best_OR@5")}.
+On {page.listing(dense)} it has 13 or more reviews a user to learn from, where the paper has 14 and 18.""")
+page.say(f"""4. **A product's past ranks foretell its next**, as Li et al. found. The claim {outcome("history_helps")}. That AffRank beats all three of its
+baselines {outcome("affrank_best")}.""")
+leads = recorded("invite", "launch_leads").query("metric == 'Recall@100'")
+closest = leads.loc[leads.groupby("log", sort=False)["value"].idxmin()]
+scout = recorded("invite", "launch_scores").query("metric == 'Recall@100' and method == 'scout'")
+page.say(f"""5. **Some early reviewers can be found.** A hundred invitations by Scout, our own model, reach {scout["value"].min():.0%} to {scout["value"].max():.0%} of a new
+product's known early reviewers, by log. It is clearly ahead of its strongest rival on {(closest["low"] > 0).sum()} of {len(closest)} logs, and clearly behind on {(closest["high"] < 0).sum() or "none"}.""")
 page.say(
     "Our logs are smaller than Bai et al.'s, and neither Blippr nor the Yelp Challenge data was available. A claim that fails here may still hold there."
+)
+
+# %% tags=["prose"]
+page.figure(
+    plots.claim_grid,
+    scorecard_with_overall(),
+    by="paper",
+    apart=True,
+    height=5.2,
+    data=page.RECORDED,
+    caption="Each claim on each log, and its overall verdict. A dagger marks one that is fragile: another reading of the paper turns it.",
+    alt="A grid of claims by logs. Several descriptive claims hold on most logs. The claims that MERM and AffRank beat every baseline hold on none.",
 )
 
 # %% [markdown]

@@ -106,8 +106,8 @@ page.figure(
     by="log",
     height=2.1,
     data=page.RECORDED,
-    caption="NDCG@10 on the whole catalogue, with 95% intervals. Slots are 91 days on the Amazon logs, 28 on ciao and 7 on the others.",
-    alt="Five dot plots of six methods. Tide and the weighted count are at or near the front of each.",
+    caption="NDCG@10 on the whole catalogue, with 95% intervals. Slots are 91 days on amazon-music and amazon-instruments, 28 on ciao and amazon-toys, and 7 on the others.",
+    alt="Seven dot plots of six methods. Tide and the weighted count are at or near the front of each.",
 )
 film = score.loc["movietweetings"]
 page.say(f"""On movietweetings Tide scores {film["tide"]:.3f} and LazyRank {film["lazyrank"]:.3f}. That removes {closed["movietweetings"]:.0%} of LazyRank's shortfall from 1,
@@ -134,7 +134,7 @@ It is clearly behind a rival in {(leads["high"] < 0).sum() or "none"} of the {le
 weekly = recorded("forecast", "weekly_leads").query("method == 'ewma'")
 gains = [f"{interval(row.value, row.low, row.high)} on {row.log}" for row in weekly.itertuples()]
 page.say(
-    f"Tide matters more where counts are tiny. If the three thin logs are forecast week by week, as the command does, its lead over the weighted count is {', '.join(gains)}."
+    f"Tide matters more where counts are tiny. If the thin logs are forecast week by week, as the command does, its lead over the weighted count is {', '.join(gains)}."
 )
 
 # %% [markdown]

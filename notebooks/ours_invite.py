@@ -94,8 +94,8 @@ page.say(f"""A hundred invitations reach {recall["scout"]:.0%} of the early revi
 # %% [markdown]
 # ## On real logs
 #
-# We developed Scout on the first 60% of each log, and then froze it with one set of defaults. Every cut
-# below lies after that. amazon-music ends in 2006, where its titles do.
+# We developed Scout on the first 60% of five logs, and then froze it with one set of defaults. Every cut
+# below lies after that, and amazon-toys and steam played no part. amazon-music ends in 2006, where its titles do.
 
 # %%
 real = recorded("invite", "launch_scores")
@@ -114,7 +114,7 @@ page.figure(
     height=3.2,
     data=page.RECORDED,
     caption="Recall@100 under the launch protocol, with 95% intervals.",
-    alt="Five dot plots of thirteen methods. Scout is far ahead on amazon-music and ciao, and among the best on the others.",
+    alt="Seven dot plots of thirteen methods. Scout is far ahead on amazon-music and ciao, and among the best on the others.",
 )
 unknown = real.query("metric == 'Unknown'").groupby("log")["value"].first()
 page.say(f"""Scout reaches {value.loc["amazon-music", "scout"]:.0%} on amazon-music and {value.loc["ciao", "scout"]:.0%} on ciao. That is {times["amazon-music"]:.1f} and

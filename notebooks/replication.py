@@ -2,148 +2,183 @@
 # # Does it replicate?
 #
 # **Which of the two papers' claims survive on data that their authors never saw?** This page gives the
-# logs, the rule that turns an estimate into a verdict, a check of that rule, and the numbers behind the
-# scorecard on the opening page.
+# verdicts, and then the logs, the rule and a check of that rule.
 
-# %%
+# %% tags=["prose"]
 import pandas as pd
 
-from earlyrev.replication import PAPERS, claim_list, judge
-from earlyrev.report import details, page
-from earlyrev.results import LOGS, manifest, recorded, scorecard
+from earlyrev.replication import PAPERS, UNCLEAR, claim_list, verdict
+from earlyrev.report import described, details, page, plots
+from earlyrev.results import LOGS, cells, conclusions, manifest, recorded, scorecard
+
+claims, tested = described(conclusions()), scorecard().dropna(subset="estimate")
+count = claims["verdict"].value_counts()
+page.say(f"""Of {len(claims)} claims, {count.get("replicates", 0)} replicate, {count.get("does not replicate", 0)} do not, {count.get("depends on the site", 0)} depend on the site and
+{count.get("open", 0)} are open. Another scope or reading turns {claims["fragile"].sum()} of those verdicts, which makes them *fragile*. They rest on {len(tested)} tests of a claim on a log, of which
+{(tested["verdict"] == UNCLEAR).mean():.0%} are inconclusive.""")
+for paper, own in claims.groupby("paper", sort=False):
+    shown = {
+        "text": "claim",
+        "verdict": "verdict",
+        "to_the_letter": "to the letter",
+        "turned_by": "fragile, since",
+    }
+    page.table(
+        own[list(shown)].rename(columns=shown),
+        data=page.RECORDED,
+        caption=f"{paper}: the overall verdicts.",
+    )
+
+# %% tags=["prose"]
+MAIN = [
+    "early_rating",
+    "rating_popularity",
+    "merm_best_OR@5",
+    "merm_best_RCCP",
+    "ar_beats_lazy",
+    "affrank_best",
+]
+usual = cells().query("scope == 'wide' and reading == 'our readings'").dropna(subset="estimate")
+pooled = conclusions().dropna(subset="estimate").assign(log="summary")
+page.figure(
+    plots.forest,
+    described(pd.concat([usual, pooled])).query("claim in @MAIN"),
+    by="text",
+    columns=2,
+    height=2.2,
+    data=page.RECORDED,
+    caption="Six claims, with 95% intervals. A dot holds, a cross does not, and a ring is inconclusive. The diamond is a random-effects summary with Hartung and Knapp's interval, and decides nothing.",
+    alt="Six forest plots, each with one estimate for each log and a summary, beside a line at zero.",
+)
 
 # %% [markdown]
 # ## The logs
 #
 # The papers' own data was not available to us. We have neither Blippr nor the Yelp Challenge
-# data, and our two Amazon logs are small parts of the 142.8 million reviews that Bai et al. start from.
+# data, and our three Amazon logs are small parts of the 142.8 million reviews that Bai et al. start from.
 # A claim that fails here may still be true there.
 
-# %%
+# %% tags=["prose"]
 sizes = pd.DataFrame(
     {log: manifest("reviewers", log)["studies"][0]["log"] for log in LOGS}
 ).T.infer_objects()
-
-# %%
-page.table(sizes.rename_axis("log"), data=page.RECORDED, caption="The five logs, as read.")
+page.table(sizes.rename_axis("log"), data=page.RECORDED, caption="The seven logs, as read.")
 
 # %% [markdown]
 # | Log | Published by | Has | Bear in mind |
 # |---|---|---|---|
 # | amazon-music | {cite:t}`mcauley2015,he2016` | titles up to 2006, categories; votes and text for a tenth | A 5-core: light users are already gone. |
+# | amazon-toys | the same | titles, categories | A 5-core. |
 # | amazon-instruments | the same | votes, text | A small 5-core. |
-# | ciao | {cite:t}`tang2012` | categories | Too sparse for weeks; we use 28-day slots. |
+# | ciao | {cite:t}`tang2012` | categories | Too sparse for weeks. |
 # | yelpzip | {cite:t}`rayana2015` | Yelp's filter labels | No titles, categories or votes. |
 # | movietweetings | {cite:t}`dooms2013` | titles, genres | The nearest to Blippr, and only eight months long. |
+# | steam | Valve, as collected in `woctezuma/steam-reviews-data` | counts of votes, lengths, titles, genres | Mostly small, well-rated games, chosen in hindsight. A rating is 0 or 1. |
 #
-# Most may not be passed on, so the project holds only aggregates of them. `make results` writes those
-# from the raw files ({doc}`../results`).
+# Most may not be passed on, so the project holds only aggregates of them ({doc}`../results`).
+#
+# Every claim is judged in two **scopes**. *To the letter* uses the paper's own filters and sizes, which leave little of
+# our logs. *Wide* keeps as much as the claim allows, and gives the verdict. The decisions pages for
+# {doc}`Bai et al. <../decisions_bai>` and {doc}`Li et al. <../decisions_li>` define both.
 #
 # ## The rule
 #
-# Each claim becomes an estimate that should be above zero, with an interval from resampling products,
-# users or blocks of weeks. The claim **holds** if the interval lies above zero, **does not hold** if it
-# lies below, and is otherwise **inconclusive**.
+# On one log, a claim is an estimate that should be above zero, with a plain 95% interval from resampling products, users or runs
+# of slots. Each claim has a **margin**, the smallest effect that would matter. A claim with several parts, such as "MERM beats every
+# baseline", is judged by its weakest.
 #
-# With thirty claims to a log, a few would pass by luck. So intervals are widened by Holm's method: the
-# strongest of $m$ claims is tested at the level $0.05/m$, the next at $0.05/(m-1)$, and so on until one is
-# undecided. Take three claims, each with a standard error of 1.
+# | The interval | Verdict |
+# |---|---|
+# | lies above zero | holds; *smaller than published* if it also lies below the paper's effect |
+# | lies below zero | does not hold: *reversed* |
+# | holds zero, and lies below the margin | does not hold: *negligible* |
+# | holds zero and the margin | inconclusive |
 
 # %%
-three = pd.DataFrame({"claim": ["strong", "reversed", "weak"], "value": [3.0, -2.3, 1.5]})
-worked = judge(three.assign(error=1.0, freedom=float("inf"), parts=1, note=""))
-
-# %%
-page.table(
-    worked.drop(columns="note"),
-    data=page.BY_HAND,
-    digits=2,
-    caption="Holm's steps: the half-widths are 2.39, 2.24 and 1.96.",
-)
+for low, high in ((0.01, 0.03), (-0.02, 0.04), (-0.02, 0.09)):
+    print(f"[{low}, {high}]:", *verdict(low, high, margin=0.05, published=0.1))
 
 # %% [markdown]
-# Some claims have several parts, as "MERM beats every baseline" has. Such a claim is judged by its
-# weakest part. All parts must pass for it to hold, while any one can refute it, so a refutation has to
-# clear a level that is divided among the parts. "Best" and "symmetric" come with a margin that is fixed
-# in the code.
+# A claim **replicates** if it holds on two logs or more and fails on at most one, and **does not replicate** if the reverse is true.
+# With two or more of each it **depends on the site**, and otherwise it is **open**. Each claim is the paper's own hypothesis and needs two
+# logs, so we make no correction for their number.
+#
+# This rule and its margins came after our first results on five of the logs, and after rough trials on all seven. They were fixed before
+# the record on this page was computed, but they are no preregistration.
 #
 # ## Does the rule work?
 #
-# On simulated marketplaces we know the answer. We plant one effect at a time and count how often the
-# rule finds it; then we plant nothing and count how often it says "holds" all the same. Here each claim
-# is judged alone, with no help from Holm, so it may do that 2.5% of the time.
+# On simulated marketplaces we know the answer. For each kind of claim we plant a strong effect, a faint one, and none.
+# A blank means that we found no such marketplace. Here and there one claim stands for its family, such as NER against NR for the baselines.
 
-# %%
-runs = pd.concat(
-    [recorded(part, "error_rates", ("simulated",)) for part in ("reviewers", "ranks")]
-).merge(claim_list())
-null, planted = (part.set_index("text") for _, part in runs.groupby(runs["planted"] != "nothing"))
-check = pd.DataFrame(
-    {
-        "planted": planted["planted"],
-        "found": planted["holds"],
-        "falsely found": null["holds"],
-        "runs without": null["runs"],
-    }
+# %% tags=["prose"]
+runs = described(
+    pd.concat(recorded(part, "error_rates", "simulated") for part in ("reviewers", "ranks"))
 )
-
-# %%
+runs["margins"] = runs["effect"] / runs["margin"]
+absent, strong, faint = (
+    runs[runs["world"] == world].set_index("text") for world in ("absent", "strong", "faint")
+)
+check = {
+    "absent: holds": absent["holds"],
+    "strong: holds": strong["holds"],
+    "faint: in margins": faint["margins"],
+    "faint: holds": faint["holds"],
+    "faint: negligible": faint["negligible"],
+}
 page.table(
-    check.loc[planted.index].rename_axis("claim"),
+    pd.DataFrame(check).loc[runs["text"].unique()].rename_axis("claim"),
     data="Simulated marketplaces, recorded results",
-    caption="The share of runs in which each claim is said to hold, with its effect and with none.",
+    digits=2,
+    caption=f"The share of runs with each verdict, and the faint effect's mean size. There are {absent['runs'].min()} or more runs without an effect, and {strong['runs'].min()} or more with each.",
 )
-page.say(f"""With its effect planted, a claim is found in {planted["holds"].mean():.0%} of runs on average and at least {planted["holds"].min():.0%}. With nothing planted it is
-found in {null["holds"].mean():.1%} on average and at most {null["holds"].max():.1%}.""")
+real = runs.query("world != 'absent' and margins >= 1")
+page.say(f"""A strong effect is found in {strong["holds"].mean():.0%} of runs on average, and in at least {strong["holds"].min():.0%}. An absent one is found in {absent["holds"].mean():.1%} on average and
+at most {absent["holds"].max():.0%}, where the interval promises 2.5%: trust "{absent["holds"].idxmax()}" the least. An effect that is at least its margin is called negligible in {real["negligible"].mean():.1%} of runs, and at most {real["negligible"].max():.0%}.""")
 
 # %% [markdown]
-# ## Every verdict
+# ## Every cell
 #
-# The file `data/results/claims.csv` holds these rows, and the reason wherever a claim cannot be tested.
-# Bai et al.'s learned methods are tuned on their training folds. Li et al.'s claims are judged at that
-# paper's size, on the 75 most rated products.
+# `data/results/claims.csv` holds these rows, and the reason wherever a claim cannot be tested. Learned methods are tuned throughout,
+# the papers' own and their rivals alike.
 
-# %%
-for paper, claims in PAPERS.items():
+# %% tags=["prose"]
+for paper, own in PAPERS.items():
     page.table(
-        details(scorecard(), [claim.name for claim in claims]),
+        details(claim.name for claim in own),
         data=page.RECORDED,
-        caption=f"{paper}: the effect, with its interval after Holm's correction.",
+        caption=f"{paper}: the effect in the wide scope, and the verdict in both.",
     )
-
-# %%
+margins = claim_list().assign(margin=lambda t: t["margin"].map("{:.2g}".format) + ": " + t["why"])
 page.table(
-    claim_list()[["text", "measured"]].rename(columns={"text": "claim"}),
+    margins[["text", "measured", "margin"]].rename(columns={"text": "claim"}),
     data="None; these are definitions",
-    caption="What each effect measures.",
+    caption="What each effect measures, and its margin.",
 )
 
 # %% [markdown]
 # ## Limits
 #
-# - Inconclusive is not false. On the small logs it mostly means that there is too little data.
+# - "Does not hold" covers both a reversed effect and one too small to matter. Inconclusive is not false.
+# - The weakest of many parts is likely to be one that had bad luck, so a claim with many parts fails a little too readily.
 # - The intervals cover the luck of which products and weeks we have. They do not cover the luck of
-#   training, or of which logs happen to be public.
+#   training, or of which logs happen to be public. Three of the seven are from Amazon.
 #
 # ## Takeaways
 #
-# - One rule, written in code, judges every claim on every log.
+# - One rule, written in code, gives every verdict in this book.
 # - A verdict is only as good as the reading behind it: see {doc}`bai_7_readings` and {doc}`li_5_readings`.
 #
 # ## Exercises
 #
-# **1.** Add seven claims with no effect to the three above. Which verdicts change?
+# **1.** How many of the tested cells would be inconclusive if we had no margins?
 
 # %% tags=["solution"]
-ten = pd.concat([three, pd.DataFrame({"claim": list("abcdefg"), "value": 0.1})], ignore_index=True)
-for row in (
-    judge(ten.assign(error=1.0, freedom=float("inf"), parts=1, note="")).head(3).itertuples()
-):
-    print(f"{row.claim}: {row.verdict}")
+print(((tested["low"] <= 0) & (tested["high"] >= 0)).sum(), "of", len(tested))
 
 # %% [markdown]
 # **2.** On which log could the most claims be decided, one way or the other?
 
 # %% tags=["solution"]
-decided = scorecard().query("verdict in ['holds', 'does not hold']")["log"].value_counts()
+decided = tested.query("verdict != @UNCLEAR")["log"].value_counts()
 print(f"{decided.idxmax()}, with {decided.max()}")

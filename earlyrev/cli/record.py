@@ -30,7 +30,7 @@ def main(raw: Path, logs: tuple[str, ...], parts: tuple[str, ...], check: bool) 
         for name, table in judge_record().items():
             write_csv(table, RESULTS / f"{name}.csv", DIGITS)
         picture = draw(
-            plots.claim_grid, scorecard_with_overall(), by="paper", height=5.6, width=9, dpi=100
+            plots.claim_grid, scorecard_with_overall(), by="paper", height=5.6, width=11, dpi=100
         )
         (RESULTS / "claims.png").write_bytes(picture)
 

@@ -12,14 +12,14 @@ from IPython.display import HTML, Image, Markdown, display
 
 from earlyrev.errors import NotEnoughData
 from earlyrev.logs.log import ReviewLog
-from earlyrev.report.drawing import FULL_WIDTH, Plot, draw
+from earlyrev.report.drawing import Plot, draw
 from earlyrev.report.plots.style import method_style
 
 BY_HAND = "A made-up example, run live"
 RECORDED = "Real logs, recorded results"
 PUBLISHED = "The paper's published figures"
 
-HALF_PAGE = 340  # pixels
+PANEL_INCHES, PANEL_PIXELS = 5.2, 520
 _SHOW_CHOSEN = (
     "const chosen = [...this.elements].map(control => control.value).join();"
     "for (const view of this.querySelectorAll('[data-view]'))"
@@ -80,12 +80,12 @@ def figure(
 ) -> None:
     """Show ``plot(ax, frame)``. See :func:`~earlyrev.report.drawing.draw` for the `options`.
 
-    With `apart`, each panel is a half-width image of its own, so that a phone can stack them.
+    With `apart`, each panel is a narrower image of its own, so that a phone can show it whole.
     """
     if apart:
         for key, part in frame.groupby(options["by"], sort=False):
-            png = draw(plot, part, width=FULL_WIDTH / 2, **options)
-            display(Image(png, alt=f"{key}. {alt}", width=HALF_PAGE))
+            png = draw(plot, part, width=PANEL_INCHES, **options)
+            display(Image(png, alt=f"{key}. {alt}", width=PANEL_PIXELS))
     else:
         display(Image(draw(plot, frame, **options), alt=alt))
     display(Markdown(_caption(caption, data)))

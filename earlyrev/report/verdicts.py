@@ -16,6 +16,7 @@ from earlyrev.replication import (
     judge,
 )
 from earlyrev.replication.papers import BY_NAME
+from earlyrev.replication.rule import DEFAULT
 from earlyrev.report.tables import interval
 from earlyrev.results import LOGS, cells, conclusions, scorecard
 from earlyrev.study import Study
@@ -46,7 +47,7 @@ def effect(cell: pd.Series) -> str:
 
 def details(claims: Iterable[str]) -> pd.DataFrame:
     """For reading: each recorded cell of these claims that could be tested, in both scopes."""
-    usual = cells().query("reading == @DEFAULT")
+    usual = cells().loc[lambda t: t["reading"] == DEFAULT]
     usual = usual[usual["claim"].isin(list(claims))]
     wide, letter = (
         usual[usual["scope"] == scope].set_index(["claim", "log"]) for scope in (WIDE, LETTER)
@@ -64,13 +65,13 @@ def details(claims: Iterable[str]) -> pd.DataFrame:
 
 
 def outcome(claim: str) -> str:
-    """The record on one claim, as in "**replicates** (it holds on 4 logs and fails on 1, of 7)"."""
+    """The record on one claim, as in "**replicates** (of 7 logs it holds on 4 and fails on 1)"."""
     row = conclusions().set_index("claim").loc[claim]
-    tested = scorecard().query("claim == @claim and verdict != @UNTESTED")["verdict"]
-    held, failed = ((tested == word).sum() for word in (HOLDS, FAILS))
+    tested = scorecard().query("claim == @claim").dropna(subset="estimate")["verdict"]
+    held, failed = ((tested == word).sum() or "none" for word in (HOLDS, FAILS))
     word = "is open" if row["verdict"] == "open" else row["verdict"]
     fragile = ", and is fragile" * bool(row["fragile"])
-    return f"**{word}**{fragile} (it holds on {held} and fails on {failed} of {len(tested)} logs)"
+    return f"**{word}**{fragile} (of {len(tested)} logs it holds on {held} and fails on {failed})"
 
 
 def logs_where(claim: str, verdict: str) -> list[str]:

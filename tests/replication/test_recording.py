@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 from earlyrev import EarlyrevError, simulate
-from earlyrev.affinity import RankSettings, RankStudy
+from earlyrev.affinity import RankSettings
 from earlyrev.csv_files import read_table
 from earlyrev.ours import ForecastStudy, LaunchStudy
 from earlyrev.paths import RESULTS
+from earlyrev.replication import li_scopes
 from earlyrev.replication.recording.check import differences
 from earlyrev.replication.recording.real_logs import REAL_LOGS, RealLog
 from earlyrev.replication.recording.run import run
@@ -32,7 +33,7 @@ def record(tmp_path, monkeypatch):
     ("part", "table", "study", "method"),
     [
         ("reviewers", "letter_scores", ReviewerStudy(LOG), "ner"),
-        ("ranks", "scores", RankStudy(LOG), "ar"),
+        ("ranks", "scores", li_scopes.wide(LOG, RankSettings(top=75)), "ar"),
         ("invite", "launch_scores", LaunchStudy(LOG), "scout"),
         ("forecast", "scores", ForecastStudy(LOG, RankSettings(models=["tide"])), "tide"),
     ],

@@ -17,9 +17,9 @@ from earlyrev.report.plots.affinity_models import (
     scores_over_time,
     win_map,
 )
-from earlyrev.report.plots.claims import claim_grid, curve_of_readings, readings
+from earlyrev.report.plots.claims import claim_grid, curve_of_readings, forest, readings
 from earlyrev.report.plots.forecasts import calibration, forecast_and_outcome
-from earlyrev.report.plots.rankers import method_scores, sweep, title_map, training_curve
+from earlyrev.report.plots.rankers import merm_map, method_scores, sweep, title_map, training_curve
 from earlyrev.report.plots.reviewers import (
     bell,
     category_bins,
@@ -46,12 +46,14 @@ __all__ = [
     "curve_of_readings",
     "early_counts",
     "forecast_and_outcome",
+    "forest",
     "fpe_heat_map",
     "gain_by_k",
     "gaps",
     "intensity_curves",
     "lag_profile",
     "length_boxes",
+    "merm_map",
     "method_scores",
     "method_style",
     "ndcg_by_k",

@@ -88,3 +88,16 @@ def curve_of_readings(ax: Axes, table: pd.DataFrame, factors: list[str], label: 
     top.set_ylabel(label)
     for each in (top, key):
         each.set(xlim=(-1, len(combinations)), xticks=[])
+
+
+def forest(ax: Axes, cells: pd.DataFrame) -> None:
+    """One claim's `estimate` on each `log`, beside zero, its margin and any published effect."""
+    for row in cells.rename(columns={"estimate": "value"}).itertuples():
+        mark = MARKS.get(row.verdict, {"marker": "D", "color": BLACK}) | {"ms": 5}
+        points(ax, [row.log], pd.DataFrame([row]), across=True, **mark)
+    ax.axvline(0, color=GREY)
+    ax.axvline(cells["margin"].iloc[0], color=GREY, linestyle=":", label="margin")
+    if cells["published"].notna().any():
+        ax.axvline(cells["published"].iloc[0], color=BLACK, linestyle="--", lw=1, label="published")
+    ax.yaxis.set_inverted(True)
+    ax.xaxis.set_major_locator(MaxNLocator(4))

@@ -5,7 +5,15 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from earlyrev.report.plots.marks import points
-from earlyrev.report.plots.style import BLUE, GREY, ORANGE, PALETTE, method_style
+from earlyrev.report.plots.style import (
+    BLUE,
+    GREY,
+    LOG_STYLES,
+    ORANGE,
+    PALETTE,
+    VERMILION,
+    method_style,
+)
 
 
 def title_map(ax: Axes, table: pd.DataFrame) -> None:
@@ -49,3 +57,20 @@ def sweep(ax: Axes, table: pd.DataFrame, along: str) -> None:
         ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     names = {"share": "Share of training products", "dimensions": "Dimensions (2L)"}
     ax.set(xlabel=names[along], ylabel=table["metric"].iloc[0])
+
+
+def merm_map(ax: Axes, worlds: pd.DataFrame, sites: pd.DataFrame) -> None:
+    """MERM's `gain` at each simulated `taste` and `ANRU`, with a mark for each real log."""
+    for world in worlds.itertuples():
+        colour = BLUE if world.gain_low > 0 else VERMILION if world.gain_high < 0 else GREY
+        style: dict = {"color": colour, "weight": "normal" if colour == GREY else "bold"}
+        ax.text(
+            world.ANRU, world.taste, f"{100 * world.gain:+z.1f}", ha="center", va="center", **style
+        )
+    for site in sites.itertuples():
+        colour, marker = LOG_STYLES[site.log]
+        ax.plot(site.ANRU, site.taste, marker, color=colour, label=site.log)
+    ax.set(xscale="log", xlim=(3, 36), ylim=(-0.05, worlds["taste"].max() + 0.05))
+    ax.set_xticks([4, 8, 16, 32], ["4", "8", "16", "32"])
+    ax.minorticks_off()
+    ax.set(xlabel="Reviews a user", ylabel="Taste by category, as measured")
