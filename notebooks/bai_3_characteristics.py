@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from earlyrev import Effects, simulate
+from earlyrev import Effects, replication, simulate
 from earlyrev.report import details, effect, logs_where, outcome, page, plots, with_intervals
 from earlyrev.results import cells, published, recorded, scorecard
 from earlyrev.reviewers import ALL, ReviewerStudy, pull
@@ -223,8 +223,10 @@ page.table(
     data=page.RECORDED,
     caption="Early minus later reviews: as the paper compares them, and among those written in the same month.",
 )
+longer = same_month.query("measure == 'length' and comparison == 'same month' and low > 0")
 page.say(f"""That early reviews are more helpful {outcome("early_helpful")}, and that they are longer {outcome("early_length")}.
-The dissenter is {page.listing(logs_where("early_length", "reversed"))}, where they are shorter. Time on display does not explain the votes on steam: the gap is there within a month too.""")
+The dissenter is {page.listing(logs_where("early_length", "reversed"))}, where they are shorter. Time on display does not explain the votes on steam: the gap is there within a month too.
+Length is less sure: within a month, early reviews are clearly longer only on {page.listing(longer["log"])}.""")
 
 # %%
 page.figure(
@@ -259,8 +261,15 @@ page.figure(
     caption="Fig. 10 on the logs with votes.",
     alt="Three panels of popularity by helpfulness, for positive and for negative early reviews.",
 )
+praise_by_reading = (
+    cells()
+    .query("claim == 'helpful_praise'")
+    .groupby(["scope", "reading"])["verdict"]
+    .agg(replication.overall)
+)
 page.say(f"""That helpful praise goes with popularity {outcome("helpful_praise")}. That helpful complaints go against it
-{outcome("helpful_complaint")}. Only three logs have votes, and steam's are counts with no denominator.""")
+{outcome("helpful_complaint")}. Both verdicts are thin. Only three logs have votes, steam's are counts with no denominator, and under {(praise_by_reading == "open").sum()} of
+{len(praise_by_reading)} scopes and readings the first is open.""")
 
 # %% [markdown]
 # The bins can suggest more than the verdict allows, as they do for praise on steam. The mean of many early reviews is likelier
@@ -297,7 +306,8 @@ page.table(
 #
 # - The paper's comparisons find each planted effect.
 # - Counts of votes favour old reviews. Compare shares, or reviews of the same age.
-# - Early ratings can foretell popularity without causing it.
+# - In the simulator, early ratings foretell popularity without causing it. On the real logs, whether they
+#   foretell it at all depends on the measure.
 #
 # ## Exercises
 #

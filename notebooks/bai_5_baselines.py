@@ -136,7 +136,8 @@ is above SPER's {agreement["sper"]:.2f}.""")
 
 # %%
 order = ["nr_worst", "ner_beats_nr", "sper_beats_per", "bc_beats_bt", "ts_svm_lead"]
-real = recorded("reviewers", "scores").query("method in @BASELINES")
+usable = recorded("reviewers", "evaluation_set").query("scope == 'wide' and seen_low <= 0")["log"]
+real = recorded("reviewers", "scores", tuple(usable)).query("method in @BASELINES")
 place = real.pivot_table("value", ["metric", "log"], "method").rank(axis=1, ascending=False)["nr"]
 
 # %%

@@ -15,7 +15,7 @@ import pandas as pd
 
 from earlyrev import Effects, simulate
 from earlyrev.report import details, interval, logs_where, outcome, page, plots, with_intervals
-from earlyrev.results import published, recorded, scorecard
+from earlyrev.results import cells, published, recorded, scorecard
 from earlyrev.reviewers import ReviewerSettings, ReviewerStudy, correct_pairs, hit, in_top, overlap
 
 # %% [markdown]
@@ -194,7 +194,8 @@ page.figure(
     plots.method_scores,
     beside.query("metric == 'OR@5'"),
     by="log",
-    height=2.5,
+    columns=2,
+    height=2.2,
     data=f"{page.RECORDED}, beside the paper's Table 4",
     caption="OR@5, with every learned method tuned on its training folds for the top-k metrics.",
     alt="Dot plots of OR@5 for each set. MERM is clearly first in the paper's two.",
@@ -209,13 +210,23 @@ page.figure(
     plots.method_scores,
     beside.query("metric == 'RCCP'"),
     by="log",
-    height=2.5,
+    columns=2,
+    height=2.2,
     data=f"{page.RECORDED}, beside the paper's Table 4",
     caption="RCCP, with every learned method tuned on its training folds for RCCP.",
-    alt="Dot plots of RCCP for each set. NR is near one half, and the methods that learn from pairs are well above it, as in the paper.",
+    alt="Dot plots of RCCP for each set. NR is the lowest of the nine methods in each.",
 )
-page.say(f"""RCCP looks more like the paper's: the baselines that learn from pairs lead the counts. That MERM leads them in turn
+page.say(f"""On RCCP, NR is last and SVMComp is at or near the top of the baselines, as in the paper's Amazon table. That MERM leads them all
 {outcome("merm_best_RCCP")}. That it beats TrueSkill and SVMComp, the paper's best baselines, on the mean of the five metrics {outcome("merm_beats_ts_svm")}.""")
+behind = (
+    cells().query("claim == 'merm_best_RCCP' and scope == 'wide'").set_index(["reading", "log"])
+)
+ours, shared = (
+    behind.loc[name].dropna(subset="estimate") for name in ("our readings", "a shared component")
+)
+page.say(f"""Much of the gap in RCCP comes from our product vectors, which have little in common across categories. Give them one component in common, and the median gap
+goes from {ours["estimate"].median():.3f} to {shared["estimate"].median():.3f}. Either way it is clearly the best only on {page.listing(ours.index[(ours["low"] > 0) | (shared["low"] > 0)])}, and by {ours["estimate"].max():.4f}.
+That log has no titles or categories, so MERM learns one number a user there, like its rivals.""")
 page.table(
     details(["merm_beats_ts_svm", "merm_best_OR@5", "merm_best_OR@10", "merm_best_RCCP"]),
     data=page.RECORDED,
@@ -284,9 +295,15 @@ page.figure(
     caption="Fig. 11(b), with 95% intervals.",
     alt="OR@5 against dimensions on two logs. MERM and Blade-Chest change little.",
 )
+by_size = (
+    recorded("reviewers", "dimension_sweep", "amazon-toys")
+    .query("method == 'merm' and metric == 'RCCP'")
+    .set_index("dimensions")["value"]
+)
 spread = real_sizes.query("method == 'merm'").groupby("log")["value"].agg(np.ptp).max()
 page.say(f"""That more data helps {outcome("more_data")}. That MERM leads at every size {outcome("merm_every_size")}. That no other number of dimensions
-is 0.01 better than 200 {outcome("best_200")}. That is no peak: from 50 to 400 dimensions, MERM's OR@5 here moves by at most {spread:.3f}.""")
+is 0.01 better than 200 {outcome("best_200")}. That is no peak: from 50 to 400 dimensions, MERM's OR@5 here moves by at most {spread:.3f}.
+On amazon-toys its RCCP is {by_size[50]:.2f} at 50 dimensions and {by_size[200]:.2f} at 200, so the verdict needs that tolerance.""")
 
 # %% [markdown]
 # ## Limits

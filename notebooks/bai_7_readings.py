@@ -143,7 +143,13 @@ page.figure(
 kindest = tested.loc[explored["lead"].idxmax()]
 page.say(f"""The paper's MERM leads by {printed:.0%}. Of our {len(leads)} runs, it is clearly ahead in {(leads["low"] > 0).sum()} and clearly behind in {(leads["high"] < 0).sum()}, and it
 reaches that lead in {(leads["lead"] >= printed).sum() or "none"}. The reading that is kindest to it on the exploring logs gives {explored["lead"].max():+.0%} there, and on amazon-toys
-{kindest["lead"]:+.0%}: {interval(*kindest[["value", "low", "high"]])} in OR@5. Seen beats Random in {(leads["seen_low"] > 0).sum()} of the runs, which are shown all the same.""")
+{kindest["lead"]:+.0%}: {interval(*kindest[["value", "low", "high"]])} in OR@5.""")
+clean, gated = (
+    leads.query("seen_low <= 0"),
+    sum(run["seen_low"] > 0 for run in (tested.loc[best], kindest)),
+)
+page.say(f"""Seen beats Random on {gated} of those two amazon-toys sets, which makes them weak tests, and in {len(leads) - len(clean)} of all the runs. Of the {len(clean)} that pass the control, MERM
+is clearly ahead in {(clean["low"] > 0).sum()} and clearly behind in {(clean["high"] < 0).sum()}.""")
 top = leads.loc[leads["lead"].idxmax()]
 page.say(f"""With hindsight, MERM's best run of all is on {top["log"]}, with {page.listing(f"{name} {top[name]}" for name in READINGS[:-1])}. It leads there by {top["lead"]:.0%}, or
 {interval(*top[["value", "low", "high"]])}, though $\\tau$ is only {top["tau"]:.2f}. That is the best of {len(leads)}, so it is a lead to follow on other data and no finding.""")
@@ -181,6 +187,7 @@ The real logs have tastes from {sites["taste"].min():z.2f} to {sites["taste"].ma
 #
 # - No reading can give us the paper's data. It spans all of Amazon's departments, where ours have one each, so its users' tastes may
 #   well be stronger than any that we can measure.
+# - The map's product vectors have no shared component, which handicaps MERM on RCCP. With one it may win at a weaker taste.
 # - Our measure of taste sees only the one category, and MERM can also learn from titles.
 # - The search covers the readings that we could think of. Within it, models keep the tuning that they got for their way of
 #   drawing negatives.
@@ -188,7 +195,8 @@ The real logs have tastes from {sites["taste"].min():z.2f} to {sites["taste"].ma
 # ## Takeaways
 #
 # - That early reviewers rate higher depends on how stages are cut.
-# - Drawing negatives by review moves NR towards chance, where the paper has it. No reading that we tried brings the rest of Table 4 back.
+# - Drawing negatives by review takes away about half of NR's lead over Random, but hardly brings our order nearer to the paper's.
+#   No reading that we tried brings Table 4 back.
 # - In simulation, MERM orders reviewers best where their earliness turns strongly with the category. Our logs are not such places.
 #
 # ## Exercises

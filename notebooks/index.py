@@ -8,7 +8,7 @@
 
 # %% tags=["prose"]
 from earlyrev.report import outcome, page, plots, scorecard_with_overall
-from earlyrev.results import conclusions, recorded
+from earlyrev.results import conclusions, recorded, scorecard
 
 count = conclusions()["verdict"].value_counts()
 page.say(f"""Of {count.sum()} claims, {count["replicates"]} replicate, {count["does not replicate"]} do not, {count["depends on the site"]} depend on the site
@@ -19,12 +19,13 @@ page.say(
 page.say(
     f"""2. **Counting early reviews beats counting all reviews**, as Bai et al. found. The claim {outcome("ner_beats_nr")}."""
 )
+best = scorecard().dropna(subset="estimate").query("claim.str.startswith('merm_best')")
 sets = recorded("reviewers", "evaluation_set").query("scope == 'wide' and seen_low <= 0")
 dense = sets.loc[sets["ANRU"] >= 13, "log"]
 page.say(f"""3. **MERM does not beat its baselines.** That it names the first five reviewers best {outcome("merm_best_OR@5")}.
-On {page.listing(dense)} it has 13 or more reviews a user to learn from, where the paper has 14 and 18.""")
-page.say(f"""4. **A product's past ranks foretell its next**, as Li et al. found. The claim {outcome("history_helps")}. That AffRank beats all three of its
-baselines {outcome("affrank_best")}.""")
+On {page.listing(dense)} it has 13 or more reviews a user to learn from, where the paper has 14 and 18. Over all five metrics it is the best in {(best["verdict"] == "holds").sum()} of {len(best)} tests, and by at most {best["estimate"].max():.3f}.""")
+page.say(f"""4. **AffRank's skill comes from past ranks.** That they help it {outcome("history_helps")}. That it beats all three of its
+baselines, one of which repeats last week's chart, {outcome("affrank_best")}.""")
 leads = recorded("invite", "launch_leads").query("metric == 'Recall@100'")
 closest = leads.loc[leads.groupby("log", sort=False)["value"].idxmin()]
 scout = recorded("invite", "launch_scores").query("metric == 'Recall@100' and method == 'scout'")
@@ -43,7 +44,7 @@ page.figure(
     height=5.2,
     data=page.RECORDED,
     caption="Each claim on each log, and its overall verdict. A dagger marks one that is fragile: another reading of the paper turns it.",
-    alt="A grid of claims by logs. Several descriptive claims hold on most logs. The claims that MERM and AffRank beat every baseline hold on none.",
+    alt="A grid of claims by logs. Several descriptive claims hold on most logs. MERM beats every baseline in two cells, and AffRank in none.",
 )
 
 # %% [markdown]

@@ -355,8 +355,8 @@ page.say(f"""AffRank is now more than 0.1 behind LazyRank on {(loss["affrank"] >
 # - NDCG with a relevance of one over the rank is mostly about the top three places.
 # - Always run the lazy forecast, and compare week by week.
 # - Of AffRank's three features, rank history does nearly all the work.
-# - Least squares on ranks fits the long bottom of a chart, and NDCG looks only at its top. The longer
-#   the chart, the more that costs.
+# - AffRank usually falls further behind on a long chart. Least squares fits the chart's long bottom while NDCG
+#   looks at its top, but on some logs the padding or the two features do much of the harm.
 #
 # ## Exercises
 #

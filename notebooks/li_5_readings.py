@@ -179,7 +179,7 @@ page.say(f"""AffRank is clearly ahead of LazyRank in {len(won)} of the {each.sum
 marketplaces, of which chance would give about {each.sum() / 40:.0f} if the two were equal. All have a
 noise of {won["noise"].min():.2f} or more and a churn of at most {won["churn"].max():.2f}. Its clear
 losses grow with the chart: of {each.max()} marketplaces at each size, {losses}.""")
-page.say(f"""The real logs fit that picture. At 75 products AffRank is ahead on
+page.say(f"""The real losses fit that picture, and the one real win is at its edge. At 75 products AffRank is ahead on
 {page.listing(ahead.index)}, with a churn of {ahead["churn"].max():.2f} and a noise of
 {ahead["noise"].max():.2f}. It is behind on {page.listing(behind.index)}, where churn is
 {behind["churn"].min():.2f} or more and noise at most {behind["noise"].max():.2f}: last week's counts are
@@ -205,10 +205,10 @@ site, real or simulated, that gives the whole of the paper's figure.""")
 #
 # ## Takeaways
 #
-# - The paper's account of how ranks move replicates, and so does the worth of a product's rank history.
+# - Changes of rank are symmetric, as the paper says, and rank history matters. Their heavy tail depends on the site.
 # - No mixture of our readings puts AffRank clearly above AffValueRank on any recorded log.
-# - AffRank can beat last week's chart where the chart is short and calm and the counts are noisy. What
-#   wins there is the averaging of past ranks, which AR does without the features.
+# - AffRank's few wins over last week's chart are on calm charts with noisy counts, and even there it usually
+#   does not win clearly. What wins is the averaging of past ranks, which AR does without the features.
 #
 # ## Exercises
 #

@@ -100,8 +100,8 @@ for low, high in ((0.01, 0.03), (-0.02, 0.04), (-0.02, 0.09)):
 
 # %% [markdown]
 # A claim **replicates** if it holds on two logs or more and fails on at most one, and **does not replicate** if the reverse is true.
-# With two or more of each it **depends on the site**, and otherwise it is **open**. Each claim is the paper's own hypothesis and needs two
-# logs, so we make no correction for their number.
+# With two or more of each it **depends on the site**, and otherwise it is **open**. It is **fragile** if the other scope, or one change of reading, turns it to another of the first three;
+# being left open does not count. Each claim is the paper's own hypothesis and needs two logs, so we make no correction for their number.
 #
 # This rule and its margins came after our first results on five of the logs, and after rough trials on all seven. They were fixed before
 # the record on this page was computed, but they are no preregistration.
@@ -161,6 +161,8 @@ page.table(
 #
 # - "Does not hold" covers both a reversed effect and one too small to matter. Inconclusive is not false.
 # - The weakest of many parts is likely to be one that had bad luck, so a claim with many parts fails a little too readily.
+# - A small set can pass the control Seen for lack of power. To the letter, movietweetings and yelpzip do so, with under a hundred products
+#   and little more than one review a user.
 # - The intervals cover the luck of which products and weeks we have. They do not cover the luck of
 #   training, or of which logs happen to be public. Three of the seven are from Amazon.
 #

@@ -153,7 +153,9 @@ def test_compare_tunes_when_the_study_does():
     tuned = ReviewerStudy(LOG, ReviewerSettings(models=("ner", "merm"), tune=True))
     by_hand = STUDIES["folds"].compare({"merm": Tuned(MERM()), "as given": MERM()})
     found = tuned.compare({"mine": Tally(), "merm": MERM()}).mean("merm")
-    assert found == tuned.comparison.mean("merm") == by_hand.mean("merm")
+    assert found == tuned.comparison.mean("merm")
+    # On its own, Tuned cannot know Eq. 4's denominator, which plays no part in RCCP.
+    assert tuned.comparison.mean("merm", "RCCP") == by_hand.mean("merm", "RCCP")
     assert found != by_hand.mean("as given")
 
 

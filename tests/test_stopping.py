@@ -38,8 +38,8 @@ WORK = {
     "python": "started(); time.sleep(1e4)",
     "query": "started(); db.run('SELECT sum(hash(range)) FROM range(10000000000000)')",
     "kernel": COMPILED + "loop(10**13)",
-    "pool": COMPILED + "from earlyrev.reviewers.protocol import side_by_side; "
-    "side_by_side([('a', loop, 10**13)] * 9, '')",
+    "pool": COMPILED + "from earlyrev.parallel import side_by_side; "
+    "side_by_side([lambda: loop(10**13)] * 9, '')",
 }
 BOOK = """
 import pathlib

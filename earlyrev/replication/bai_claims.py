@@ -265,7 +265,7 @@ ON_SWEEPS = (
     ),
     Claim(
         "best_200",
-        "200 dimensions is best",
+        f"No size beats 200 dimensions by {TOLERANCE}",
         f"MERM at 200 minus the best other size, in {_MEAN}, plus a tolerance of {TOLERANCE}",
         best_size,
         Margin(TOLERANCE / 2, "half of the tolerance"),
