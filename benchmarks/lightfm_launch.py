@@ -11,7 +11,7 @@ from scipy.sparse import coo_matrix
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from earlyrev.ours.invitations.launch import LaunchStudy
-from earlyrev.ours.invitations.rivals import DESCRIPTION, terms
+from earlyrev.ours.invitations.rivals import terms
 from earlyrev.ours.invitations.scout import Scout
 from earlyrev.replication.recording.real_logs import REAL_LOGS
 from earlyrev.reviewers.rankers import Launch, Ranker, Training
@@ -21,7 +21,7 @@ from earlyrev.reviewers.rankers import Launch, Ranker, Training
 class Warp(Ranker):
     """WARP ranks items for a user. We want users for a product, so the two swap roles.
 
-    A product is described by its title's words and its categories alone, as a new one must be.
+    A product is described by its title's words and its main category alone, as a new one must be.
     Only the latest `share` of reviews is used, which is LightFM's one way to know about time.
     """
 
@@ -32,7 +32,7 @@ class Warp(Ranker):
         history = history.where(history["day"] >= np.quantile(history["day"], 1 - self.share))
         products = history.reviewed_products()
         self.tfidf = TfidfVectorizer(analyzer=lambda row: [*terms(*row), ""])
-        features = self.tfidf.fit_transform(products[DESCRIPTION].to_numpy())
+        features = self.tfidf.fit_transform(products[["title", "category"]].to_numpy())
         rows = products.index.searchsorted(history["product"])
         shape = len(products), len(history.users)
         reviews = coo_matrix((np.ones(len(rows)), (rows, history["user"].copy())), shape)

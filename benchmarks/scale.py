@@ -55,7 +55,10 @@ def skew(raw: Path) -> pd.DataFrame:
             users = rng.choice(base.users, n, replace=n > len(base.users))
             extra = extra.assign(product="giant", user=users, time=frame["time"].min() + days)
         else:
-            extra = frame.drop_duplicates("product").head(n).assign(user="giant")
+            # Within 400 days, or the reader would take this user for many people.
+            days = pd.to_timedelta(rng.integers(100, 500, n), unit="D")
+            extra = frame.drop_duplicates("product").head(n)
+            extra = extra.assign(user="giant", time=frame["time"].min() + days)
         with TemporaryDirectory() as folder:
             pd.concat([frame, extra]).to_parquet(Path(folder, "reviews.parquet"))
             base.products.to_parquet(Path(folder, "products.parquet"))

@@ -235,7 +235,7 @@ page.figure(
     by="log",
     height=2.1,
     data=page.RECORDED,
-    caption="Fig. 9 on the real logs, over all categories.",
+    caption="Fig. 9 on the real logs. These bins pool the categories and are swayed by a few hits, so they can climb where the slope in the next table does not.",
     alt="Seven panels of daily popularity by early rating.",
 )
 both = cells().query("claim == 'rating_popularity' and scope == 'wide'")
@@ -268,8 +268,8 @@ praise_by_reading = (
     .agg(replication.overall)
 )
 page.say(f"""That helpful praise goes with popularity {outcome("helpful_praise")}. That helpful complaints go against it
-{outcome("helpful_complaint")}. Both verdicts are thin. Only three logs have votes, steam's are counts with no denominator, and under {(praise_by_reading == "open").sum()} of
-{len(praise_by_reading)} scopes and readings the first is open.""")
+{outcome("helpful_complaint")}. Both verdicts are thin. Only three logs have votes, steam's are counts with no denominator, and the verdict on praise is open in {(praise_by_reading == "open").sum()} of
+the {len(praise_by_reading)} scopes and readings that we tried.""")
 
 # %% [markdown]
 # The bins can suggest more than the verdict allows, as they do for praise on steam. The mean of many early reviews is likelier

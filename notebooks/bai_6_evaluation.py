@@ -225,7 +225,7 @@ ours, shared = (
     behind.loc[name].dropna(subset="estimate") for name in ("our readings", "a shared component")
 )
 page.say(f"""Much of the gap in RCCP comes from our product vectors, which have little in common across categories. Give them one component in common, and the median gap
-goes from {ours["estimate"].median():.3f} to {shared["estimate"].median():.3f}. Either way it is clearly the best only on {page.listing(ours.index[(ours["low"] > 0) | (shared["low"] > 0)])}, and by {ours["estimate"].max():.4f}.
+goes from {ours["estimate"].median():.3f} to {shared["estimate"].median():.3f}. Either way MERM is clearly the best only on {page.listing(ours.index[(ours["low"] > 0) | (shared["low"] > 0)])}, and by {ours["estimate"].max():.4f}.
 That log has no titles or categories, so MERM learns one number a user there, like its rivals.""")
 page.table(
     details(["merm_beats_ts_svm", "merm_best_OR@5", "merm_best_OR@10", "merm_best_RCCP"]),
@@ -236,7 +236,7 @@ page.table(
 # %% [markdown]
 # ### Why MERM loses
 #
-# We changed one thing at a time in an untuned MERM. The last two variants, and the probe that knows only a
+# We changed one thing at a time in an untuned MERM whose users start near zero ("from zero" in the figure). The last two variants, and the probe that knows only a
 # user's era, are experiments of ours and not the paper's methods.
 
 # %%

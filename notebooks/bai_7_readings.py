@@ -101,6 +101,20 @@ page.table(
 # %%
 tried = recorded("reviewers", "table4_curve").astype({"threshold": str})
 READINGS = ["negatives", "products", "threshold", "stages", "vectors", "hits"]
+PHRASES = {
+    "by user": "negatives by user",
+    "by review": "negatives by review",
+    "launched": "all launched products",
+    "complete": "complete lifetimes",
+    "10": "a threshold of 10 reviews",
+    "30": "a threshold of 30 reviews",
+    "by rank": "stages by rank",
+    "by time": "stages by time",
+    "own": "our product vectors",
+    "shared": "vectors with a shared component",
+    "actual": "hits over all early reviewers",
+    "survivors": "hits over those who pass the filter",
+}
 explored = tried.query("log != 'amazon-toys'").groupby(READINGS)[["tau", "lead"]].mean()
 tested = tried.query("log == 'amazon-toys'").set_index(READINGS).sort_index()
 amazon = (
@@ -122,7 +136,7 @@ page.figure(
     alt="Kendall's tau for three logs under 64 combinations of readings. None is near 1.",
 )
 best = explored["tau"].idxmax()
-words = page.listing(f"{name} {answer}" for name, answer in zip(READINGS, best, strict=True))
+words = page.listing(map(PHRASES.get, best))
 by_draw = tried.groupby("negatives")[["tau", "nr_over_random"]].mean()
 page.say(f"""The best reading on the two exploring logs has {words}. It reaches a $\\tau$ of {explored["tau"].max():.2f} there, and {tested.loc[best, "tau"]:.2f} on amazon-toys, whose mean over
 all readings is {tested["tau"].mean():.2f}. Over all three logs, drawing by review takes NR from {by_draw.loc["by user", "nr_over_random"]:.1f} times Random's OR@5 to
@@ -148,10 +162,10 @@ clean, gated = (
     leads.query("seen_low <= 0"),
     sum(run["seen_low"] > 0 for run in (tested.loc[best], kindest)),
 )
-page.say(f"""Seen beats Random on {gated} of those two amazon-toys sets, which makes them weak tests, and in {len(leads) - len(clean)} of all the runs. Of the {len(clean)} that pass the control, MERM
+page.say(f"""We took two readings to amazon-toys, and the control Seen beats Random there under {("neither", "one", "both")[gated]}, which weakens the test. It does so in {len(leads) - len(clean)} of the {len(leads)} runs. Of the {len(clean)} that pass the control, MERM
 is clearly ahead in {(clean["low"] > 0).sum()} and clearly behind in {(clean["high"] < 0).sum()}.""")
 top = leads.loc[leads["lead"].idxmax()]
-page.say(f"""With hindsight, MERM's best run of all is on {top["log"]}, with {page.listing(f"{name} {top[name]}" for name in READINGS[:-1])}. It leads there by {top["lead"]:.0%}, or
+page.say(f"""With hindsight, MERM's best run of all is on {top["log"]}, with {page.listing(top[READINGS[:-1]].map(PHRASES))}. It leads there by {top["lead"]:.0%}, or
 {interval(*top[["value", "low", "high"]])}, though $\\tau$ is only {top["tau"]:.2f}. That is the best of {len(leads)}, so it is a lead to follow on other data and no finding.""")
 
 # %% [markdown]

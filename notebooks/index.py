@@ -7,32 +7,30 @@
 # real logs, wherever a log allows it. **Some of what they describe replicates. Neither model's victory does.**
 
 # %% tags=["prose"]
-from earlyrev.report import outcome, page, plots, scorecard_with_overall
+from earlyrev.report import logs_where, outcome, page, plots, scorecard_with_overall
 from earlyrev.results import conclusions, recorded, scorecard
 
 count = conclusions()["verdict"].value_counts()
 page.say(f"""Of {count.sum()} claims, {count["replicates"]} replicate, {count["does not replicate"]} do not, {count["depends on the site"]} depend on the site
-and {count["open"]} stay open.""")
+and {count["open"]} stay open. A verdict is *fragile* if another way to read the paper changes it.""")
+page.say(f"""1. **Early reviewers rate a little higher**, if "early" means the first 16% of a product's reviews. This {outcome("early_rating")}.
+The claim that their reviews are more helpful also {outcome("early_helpful")}.""")
 page.say(
-    f"""1. **Early reviewers rate a little higher**, if "early" means the first 16% of the reviews. The claim {outcome("early_rating")}. That their reviews are more helpful {outcome("early_helpful")}."""
-)
-page.say(
-    f"""2. **Counting early reviews beats counting all reviews**, as Bai et al. found. The claim {outcome("ner_beats_nr")}."""
+    f"""2. **A user's early reviews say more than all of their reviews** about who will be early next, as Bai et al. found. This {outcome("ner_beats_nr")}."""
 )
 best = scorecard().dropna(subset="estimate").query("claim.str.startswith('merm_best')")
 sets = recorded("reviewers", "evaluation_set").query("scope == 'wide' and seen_low <= 0")
-dense = sets.loc[sets["ANRU"] >= 13, "log"]
-page.say(f"""3. **MERM does not beat its baselines.** That it names the first five reviewers best {outcome("merm_best_OR@5")}.
-On {page.listing(dense)} it has 13 or more reviews a user to learn from, where the paper has 14 and 18. Over all five metrics it is the best in {(best["verdict"] == "holds").sum()} of {len(best)} tests, and by at most {best["estimate"].max():.3f}.""")
-page.say(f"""4. **AffRank's skill comes from past ranks.** That they help it {outcome("history_helps")}. That it beats all three of its
-baselines, one of which repeats last week's chart, {outcome("affrank_best")}.""")
+page.say(f"""3. **MERM's lead does not come back.** Over {len(sets)} logs and five metrics it beats every baseline in {(best["verdict"] == "holds").sum()} of {len(best)} tests, and then by at most
+{best["estimate"].max():.3f}. On {(sets["ANRU"] >= 13).sum()} of those logs it has 13 or more reviews a user to learn from, where the paper has 14 and 18.""")
+page.say(f"""4. **Nor does AffRank's.** It should beat three baselines, one of which repeats last week's chart, and that claim {outcome("affrank_best")}.
+What does help it is a product's past ranks, on {len(logs_where("history_helps", "holds"))} logs.""")
 leads = recorded("invite", "launch_leads").query("metric == 'Recall@100'")
 closest = leads.loc[leads.groupby("log", sort=False)["value"].idxmin()]
 scout = recorded("invite", "launch_scores").query("metric == 'Recall@100' and method == 'scout'")
 page.say(f"""5. **Some early reviewers can be found.** A hundred invitations by Scout, our own model, reach {scout["value"].min():.0%} to {scout["value"].max():.0%} of a new
 product's known early reviewers, by log. It is clearly ahead of its strongest rival on {(closest["low"] > 0).sum()} of {len(closest)} logs, and clearly behind on {(closest["high"] < 0).sum() or "none"}.""")
 page.say(
-    "Our logs are smaller than Bai et al.'s, and neither Blippr nor the Yelp Challenge data was available. A claim that fails here may still hold there."
+    "We have only small parts of Bai et al.'s Amazon data, and neither their Yelp data nor that of Blippr, the site that Li et al. studied. A claim that fails here may still hold on the papers' data."
 )
 
 # %% tags=["prose"]
@@ -43,7 +41,7 @@ page.figure(
     apart=True,
     height=5.2,
     data=page.RECORDED,
-    caption="Each claim on each log, and its overall verdict. A dagger marks one that is fragile: another reading of the paper turns it.",
+    caption="Each claim on each log, and its overall verdict. A dagger marks a fragile one.",
     alt="A grid of claims by logs. Several descriptive claims hold on most logs. MERM beats every baseline in two cells, and AffRank in none.",
 )
 
@@ -57,6 +55,7 @@ page.figure(
 # | If you want to | Go to |
 # |---|---|
 # | learn the methods | {doc}`bai_1_lifetimes` or {doc}`li_1_affinity` |
+# | know what NER, RCCP or AR stand for | {doc}`bai_5_baselines`, {doc}`bai_6_evaluation` and {doc}`li_4_backtest` |
 # | see how the verdicts were reached | {doc}`replication` |
 # | choose whom to invite, or forecast next week | {doc}`ours_invite` or {doc}`ours_forecast` |
 # | see both papers run on one real log | {doc}`case_reviewers` and {doc}`case_ranks` |

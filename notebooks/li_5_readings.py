@@ -99,7 +99,7 @@ page.figure(
     label="AffRank less LazyRank",
     data=page.RECORDED,
     height=5.6,
-    caption="Mean NDCG under every combination. A mark is filled if its 95% interval leaves out zero.",
+    caption="AffRank minus LazyRank in mean NDCG, under every combination. A mark is filled if its 95% interval leaves out zero.",
     alt="Marks that climb from far below zero with 300 products to about zero. Only yelpzip has filled marks above it.",
 )
 
@@ -161,7 +161,7 @@ page.figure(
     data="Simulated marketplaces and real logs, recorded results",
     height=3.4,
     caption="""AffRank against LazyRank, by the side of zero that its 95% interval is on. Small marks
-    are simulated. Large ones are the real logs, by their initials.""",
+    are simulated. Large ones are the real logs, by their initials, such as AM for amazon-music.""",
     alt="Three maps of churn against noise. AffRank is ahead only at high noise and modest churn, and mostly behind with 300 products.",
 )
 

@@ -134,7 +134,7 @@ It is clearly behind a rival in {(leads["high"] < 0).sum() or "none"} of the {le
 weekly = recorded("forecast", "weekly_leads").query("method == 'ewma'")
 gains = [f"{interval(row.value, row.low, row.high)} on {row.log}" for row in weekly.itertuples()]
 page.say(
-    f"Tide matters more where counts are tiny. If the thin logs are forecast week by week, as the command does, its lead over the weighted count is {', '.join(gains)}."
+    f"If the thin logs are forecast week by week, as the command does, Tide's lead over the weighted count is {', '.join(gains)}."
 )
 
 # %% [markdown]

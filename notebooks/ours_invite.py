@@ -59,6 +59,7 @@ for user, age in ages.items():
 #
 # $$ \Pr(u \mid p) = \frac{e^{S(p, u)}}{\sum_{u'} e^{S(p, u')}}. $$ (eq-choice)
 #
+# A past product counts in full under its main category, and by $1/n$ under any other of its $n$ labels.
 # $S$ is a weighted sum of the counts' logarithms, with a correction from forty small boosted trees. The
 # weights come from replaying the log's own past launches, each as it looked *before* its first review.
 # Unlike MERM, Scout therefore learns from the users who stayed away.
@@ -94,8 +95,8 @@ page.say(f"""A hundred invitations reach {recall["scout"]:.0%} of the early revi
 # %% [markdown]
 # ## On real logs
 #
-# We developed Scout on the first 60% of five logs, and then froze it with one set of defaults. Every cut
-# below lies after that, and amazon-toys and steam played no part. amazon-music ends in 2006, where its titles do.
+# We developed Scout on the first 60% of each log but steam, with one set of defaults for all. Every cut
+# below lies after that. amazon-music ends in 2006, where its titles do.
 
 # %%
 real = recorded("invite", "launch_scores")
@@ -117,8 +118,8 @@ page.figure(
     alt="Seven dot plots of thirteen methods. Scout is far ahead on amazon-music and ciao, and among the best on the others.",
 )
 unknown = real.query("metric == 'Unknown'").groupby("log")["value"].first()
-page.say(f"""Scout reaches {value.loc["amazon-music", "scout"]:.0%} on amazon-music and {value.loc["ciao", "scout"]:.0%} on ciao. That is {times["amazon-music"]:.1f} and
-{times["ciao"]:.1f} times the best of the paper's nine methods. We had aimed at 2.5, and fell short on {page.listing(times[AIMED].loc[lambda t: t < 2.5].index)}. By log, {unknown.min():.0%} to {unknown.max():.0%} of early reviewers had written nothing
+page.say(f"""Scout reaches from {value["scout"].min():.0%} on {value["scout"].idxmin()} to {value["scout"].max():.0%} on {value["scout"].idxmax()}. That is {times.min():.1f} to
+{times.max():.1f} times the best of the paper's nine methods. On amazon-music and ciao we had aimed at 2.5, and fell short on {page.listing(times[AIMED].loc[lambda t: t < 2.5].index)}. By log, {unknown.min():.0%} to {unknown.max():.0%} of early reviewers had written nothing
 before the cut. No model can invite those.""")
 pairwise = value[["bt", "bc", "ts", "svmcomp", "merm"]].lt(value["random"], axis=0)
 page.say(f"""The five methods that learn from pairs fall below Random in {pairwise.sum().sum()} of {pairwise.size} cases. They know who came first among a product's
@@ -202,6 +203,9 @@ page.table(
     digits=2,
     caption="Scout's OR@5 over that of the paper's methods.",
 )
+strongest = overlap.drop(columns="scout").max(axis=1)
+page.say(f"""Scout has the highest OR@5 on {(overlap["scout"] > strongest).sum()} of these {len(overlap)} sets. On amazon-toys, whose titles say much, the TF-IDF profile scores
+{overlap.loc["amazon-toys", "tfidf"]:.2f} to Scout's {overlap.loc["amazon-toys", "scout"]:.2f}.""")
 aimed = [*AIMED, "amazon-music to 2014"]
 page.say(f"""On amazon-music and ciao we had aimed at twice MERM, and fell short on {page.listing(over_merm[aimed].loc[lambda t: t < 2].index)}.
 We had also aimed at 1.5 times the best baseline, and fell short on {page.listing(over_baselines[aimed].loc[lambda t: t < 1.5].index)}.""")

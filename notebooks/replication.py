@@ -3,6 +3,10 @@
 #
 # **Which of the two papers' claims survive on data that their authors never saw?** This page gives the
 # verdicts, and then the logs, the rule and a check of that rule.
+#
+# A claim *replicates* if it holds on two logs or more and fails on at most one. *To the letter* is the verdict under the paper's own filters, where
+# our *wide* scope keeps more data. A *reading* is one way to fill a gap in a paper. The baselines are explained in {doc}`bai_5_baselines`
+# and {doc}`li_4_backtest`, and OR, Hit and RCCP in {doc}`bai_6_evaluation`.
 
 # %% tags=["prose"]
 import pandas as pd
@@ -21,10 +25,10 @@ for paper, own in claims.groupby("paper", sort=False):
         "text": "claim",
         "verdict": "verdict",
         "to_the_letter": "to the letter",
-        "turned_by": "fragile, since",
+        "turned_by": "what changes the verdict",
     }
     page.table(
-        own[list(shown)].rename(columns=shown),
+        own[list(shown)].replace(": ", " → ", regex=True).rename(columns=shown),
         data=page.RECORDED,
         caption=f"{paper}: the overall verdicts.",
     )
@@ -48,13 +52,13 @@ page.figure(
     height=2.2,
     data=page.RECORDED,
     caption="Six claims, with 95% intervals. A dot holds, a cross does not, and a ring is inconclusive. The diamond is a random-effects summary with Hartung and Knapp's interval, and decides nothing.",
-    alt="Six forest plots, each with one estimate for each log and a summary, beside a line at zero.",
+    alt="Six forest plots. Early ratings are higher on nearly every log. The leads of MERM and AffRank lie mostly below zero.",
 )
 
 # %% [markdown]
 # ## The logs
 #
-# The papers' own data was not available to us. We have neither Blippr nor the Yelp Challenge
+# The papers' own data was not available to us. We have neither that of Blippr, Li et al.'s site, nor Bai et al.'s Yelp Challenge
 # data, and our three Amazon logs are small parts of the 142.8 million reviews that Bai et al. start from.
 # A claim that fails here may still be true there.
 
@@ -62,18 +66,21 @@ page.figure(
 sizes = pd.DataFrame(
     {log: manifest("reviewers", log)["studies"][0]["log"] for log in LOGS}
 ).T.infer_objects()
-page.table(sizes.rename_axis("log"), data=page.RECORDED, caption="The seven logs, as read.")
+years = sizes.pop("first").str[:4] + "-" + sizes.pop("last").str[2:4]
+page.table(
+    sizes.assign(years=years).rename_axis("log"),
+    data=page.RECORDED,
+    caption="The seven logs, as read.",
+)
 
 # %% [markdown]
-# | Log | Published by | Has | Bear in mind |
-# |---|---|---|---|
-# | amazon-music | {cite:t}`mcauley2015,he2016` | titles up to 2006, categories; votes and text for a tenth | A 5-core: light users are already gone. |
-# | amazon-toys | the same | titles, categories | A 5-core. |
-# | amazon-instruments | the same | votes, text | A small 5-core. |
-# | ciao | {cite:t}`tang2012` | categories | Too sparse for weeks. |
-# | yelpzip | {cite:t}`rayana2015` | Yelp's filter labels | No titles, categories or votes. |
-# | movietweetings | {cite:t}`dooms2013` | titles, genres | The nearest to Blippr, and only eight months long. |
-# | steam | Valve, as collected in `woctezuma/steam-reviews-data` | counts of votes, lengths, titles, genres | Mostly small, well-rated games, chosen in hindsight. A rating is 0 or 1. |
+# - **amazon-music**, **amazon-toys** and **amazon-instruments** {cite:p}`mcauley2015,he2016` are 5-cores: only users and products with five
+#   reviews are in them. Toys has titles and categories, and instruments has votes and text. Music has categories, titles up to 2006, and votes and text for a tenth.
+# - **ciao** {cite:p}`tang2012` has categories, and is too sparse for weekly charts.
+# - **yelpzip** {cite:p}`rayana2015` has the labels of Yelp's filter, and no titles, categories or votes.
+# - **movietweetings** {cite:p}`dooms2013` has titles and genres. It is the nearest to Blippr, and only eight months long.
+# - **steam** (Valve's reviews, as collected by woctezuma) has counts of votes, lengths, titles and genres. A rating is 0 or 1. Its games were
+#   chosen in hindsight, and are mostly small and well rated.
 #
 # Most may not be passed on, so the project holds only aggregates of them ({doc}`../results`).
 #
@@ -91,12 +98,12 @@ page.table(sizes.rename_axis("log"), data=page.RECORDED, caption="The seven logs
 # |---|---|
 # | lies above zero | holds; *smaller than published* if it also lies below the paper's effect |
 # | lies below zero | does not hold: *reversed* |
-# | holds zero, and lies below the margin | does not hold: *negligible* |
-# | holds zero and the margin | inconclusive |
+# | includes zero, and lies below the margin | does not hold: *negligible* |
+# | includes zero and the margin | inconclusive |
 
 # %%
 for low, high in ((0.01, 0.03), (-0.02, 0.04), (-0.02, 0.09)):
-    print(f"[{low}, {high}]:", *verdict(low, high, margin=0.05, published=0.1))
+    print(f"[{low}, {high}]:", verdict(low, high, margin=0.05, published=0.1))
 
 # %% [markdown]
 # A claim **replicates** if it holds on two logs or more and fails on at most one, and **does not replicate** if the reverse is true.
@@ -122,7 +129,7 @@ absent, strong, faint = (
 check = {
     "absent: holds": absent["holds"],
     "strong: holds": strong["holds"],
-    "faint: in margins": faint["margins"],
+    "faint effect ÷ margin": faint["margins"],
     "faint: holds": faint["holds"],
     "faint: negligible": faint["negligible"],
 }

@@ -40,8 +40,9 @@ def in_words(cell: pd.Series) -> str:
 
 
 def effect(cell: pd.Series) -> str:
-    """A cell's estimate and interval, to as many digits as its margin needs."""
+    """A cell's estimate and interval, to as many digits as it and its margin need."""
     digits = 1 if cell["margin"] >= 0.5 else 3 if cell["margin"] >= 0.005 else 4
+    digits += bool(cell["high"] - cell["low"] < 10**-digits)
     return interval(cell["estimate"], cell["low"], cell["high"], digits=digits)
 
 
@@ -70,8 +71,8 @@ def outcome(claim: str) -> str:
     tested = scorecard().query("claim == @claim").dropna(subset="estimate")["verdict"]
     held, failed = ((tested == word).sum() or "none" for word in (HOLDS, FAILS))
     word = "is open" if row["verdict"] == "open" else row["verdict"]
-    fragile = ", and is fragile" * bool(row["fragile"])
-    return f"**{word}**{fragile} (of {len(tested)} logs it holds on {held} and fails on {failed})"
+    fragile = ", though that verdict is fragile" * bool(row["fragile"])
+    return f"**{word}** (of {len(tested)} logs it holds on {held} and fails on {failed}){fragile}"
 
 
 def logs_where(claim: str, verdict: str) -> list[str]:

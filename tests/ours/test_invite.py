@@ -177,11 +177,14 @@ def films(tiny_log):
     return tiny_log(rows, products)
 
 
-def test_a_past_product_counts_under_each_of_its_labels(films):
-    launch = Launch("", "Sci-Fi", films.window[1])
+@pytest.mark.parametrize(
+    ("label", "counts", "share"), [("Sci-Fi", [1, 0, 0], 0.25), ("Action", [1, 1, 0], 0.5)]
+)
+def test_a_past_product_counts_in_full_only_under_its_main_label(films, label, counts, share):
+    launch = Launch("", label, films.window[1])
     signals = pd.DataFrame(Past(films).signals(launch, np.arange(3)), columns=NAMES)
-    assert signals["category inf"].tolist() == [2, 0, 0]
-    assert signals["category share"].tolist() == [0.5] * 3
+    assert signals["category inf"].tolist() == counts
+    assert signals["category share"].tolist() == [share] * 3
 
 
 @pytest.mark.parametrize("model", ["scout", "tfidf"])

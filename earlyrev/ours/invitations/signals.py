@@ -7,7 +7,7 @@ import numpy as np
 
 from earlyrev.compiling import compiled
 from earlyrev.logs.log import ReviewLog
-from earlyrev.logs.spelling import Spellings, tokens
+from earlyrev.logs.spelling import Spellings, product_labels, tokens
 from earlyrev.reviewers.rankers.base import Launch
 from earlyrev.reviewers.stages import BOUNDS, earlier_reviews
 
@@ -30,6 +30,15 @@ class Timelines(NamedTuple):
     product: np.ndarray
     fresh: np.ndarray
     early_since: np.ndarray
+
+
+class Category(NamedTuple):
+    """The `products` with a label. Of their reviews' `days`, the first i weigh ``reviews[i]``."""
+
+    products: np.ndarray
+    weights: np.ndarray
+    days: np.ndarray
+    reviews: np.ndarray
 
 
 class Past:
@@ -58,7 +67,7 @@ class Past:
         self.days, self.authors = day[by_day], log["user"][by_day]
         self.spellings = Spellings(log.products.iloc[reviewed])
         self._reviewed, self._offsets = reviewed, offsets
-        self._categories: dict[str, tuple[np.ndarray, np.ndarray]] = {}
+        self._categories: dict[str, Category] = {}
         self._decay = 0.5 ** (np.arange(log.window[1] - log.window[0] + 2)[:, None] / HALF_LIVES)
 
     def signals(self, launch: Launch, users: np.ndarray) -> np.ndarray:
@@ -70,16 +79,19 @@ class Past:
         """
         in_category, likeness = self.in_category(launch), self.likeness(launch)
         table = _scan(self.timelines, users, launch.day, in_category, likeness, self._decay)
-        _, days = self._category(launch.category)
-        own = np.searchsorted(days, np.int32(launch.day))
+        category = self._category(launch.category)
+        own = category.reviews[np.searchsorted(category.days, np.int32(launch.day))]
         table[:, -1] = own / max(self.reviews_before(launch.day), 1)
         return table
 
     def in_category(self, launch: Launch) -> np.ndarray:
-        """For each product code, whether the launch's category is among its labels."""
-        carries = np.zeros(len(self.log.products), bool)
-        carries[self._category(launch.category)[0]] = True
-        return carries
+        """For each product code, how far it belongs to the launch's category, from 0 to 1."""
+        category, weights = (
+            self._category(launch.category),
+            np.zeros(len(self.log.products), np.float32),
+        )
+        weights[category.products] = category.weights
+        return weights
 
     def reviews_before(self, day: int) -> int:
         """How many of `days` and `authors` lie before `day`."""
@@ -102,14 +114,23 @@ class Past:
             )
         return likeness
 
-    def _category(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        """The products with a label, and their reviews' days in order. Few labels are asked for."""
+    def _category(self, name: str) -> Category:
+        """A product belongs wholly to its main category, and by 1 / n to another of n labels."""
         if name not in self._categories:
             codes = self._reviewed[self.spellings.carrying(name)]
+            described = self.log.products[["category", "categories"]].iloc[codes].to_numpy()
+            weights = np.array(
+                [
+                    1 if main == name else 1 / len(product_labels(main, rest))
+                    for main, rest in described
+                ]
+            )
             ends = self._offsets[codes + 1]
             sizes = ends - self._offsets[codes]
-            rows = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
-            self._categories[name] = codes, np.sort(self.log["day"][rows])
+            days = self.log["day"][np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)]
+            by_day = np.argsort(days, kind="stable")
+            reviews = np.append(0, weights.repeat(sizes)[by_day].cumsum())
+            self._categories[name] = Category(codes, weights, days[by_day], reviews)
         return self._categories[name]
 
     def _index_titles(self, titles: list[str]) -> None:
