@@ -14,7 +14,7 @@ from earlyrev import read_log, simulate
 from earlyrev.reviewers.study import ReviewerStudy
 
 # Amazon's 2014 data has 142.8 million reviews by 21 million users of 9.4 million products.
-SIZES = (1_000_000, 10_000_000, 100_000_000, 142_800_000)
+SIZES = (1_000_000, 10_000_000, 142_800_000)
 SECTIONS_3_AND_4 = (
     "early_counts",
     "category_bins",

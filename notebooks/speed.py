@@ -3,6 +3,7 @@
 #
 # `make bench` takes every figure on this page, in about three quarters of an hour. `make bench ONLY=models` runs one
 # part: `models`, `reading`, `scale`, `skew`, `commands`, `chapters` or `lightfm`. It is not part of the tests.
+# The figures of `models`, `skew`, `commands` and `chapters` are from commit 6c2f40d, whose reader checks less and whose case study is untuned.
 
 # %% tags=["prose"]
 import pandas as pd
