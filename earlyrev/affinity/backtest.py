@@ -1,6 +1,7 @@
 """Forecast each of the last slots from those before it, and score the lists (Section 4)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,14 @@ def backtest(panel: Panel, settings: RankSettings) -> pd.DataFrame:
 def with_baseline(settings: RankSettings) -> tuple[str, ...]:
     """LazyRank, and the models of `settings`."""
     return tuple(dict.fromkeys((BASELINE, *settings.models)))
+
+
+def beside_baseline(
+    compare: Callable[[dict[str, Forecaster]], Comparison], settings: RankSettings
+) -> Comparison:
+    """Compare the models of `settings` with LazyRank, which is listed only if it is one of them."""
+    found = compare(FORECASTERS.choose(with_baseline(settings)))
+    return replace(found, unlisted=tuple({BASELINE} - set(settings.models)))
 
 
 def score_slots(

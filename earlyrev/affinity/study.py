@@ -1,6 +1,6 @@
 """Every table behind the paper's figures and tables, for one log."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from typing import ClassVar, Self
@@ -123,8 +123,7 @@ class RankStudy(Study):
     @cached_property
     def comparison(self) -> Comparison:
         """The models of `settings` in each slot, with LazyRank as a rival even if it is not one."""
-        found = self._compare(FORECASTERS.choose(backtest.with_baseline(self.settings)))
-        return replace(found, unlisted=tuple({backtest.BASELINE} - set(self.settings.models)))
+        return backtest.beside_baseline(self._compare, self.settings)
 
     @cached_property
     def slot_scores(self) -> pd.DataFrame:

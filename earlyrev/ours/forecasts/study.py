@@ -1,6 +1,6 @@
 """Backtests of our forecasts, with slots starting on each weekday."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar
@@ -59,8 +59,7 @@ class ForecastStudy(Study):
     @cached_property
     def comparison(self) -> Comparison:
         """The models of `settings`, with LazyRank as a rival even if it is not one of them."""
-        found = self._compare(FORECASTERS.choose(backtest.with_baseline(self.settings)))
-        return replace(found, unlisted=tuple({backtest.BASELINE} - set(self.settings.models)))
+        return backtest.beside_baseline(self._compare, self.settings)
 
     @cached_property
     def scores(self) -> pd.DataFrame:

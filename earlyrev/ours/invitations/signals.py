@@ -86,10 +86,8 @@ class Past:
 
     def in_category(self, launch: Launch) -> np.ndarray:
         """For each product code, how far it belongs to the launch's category, from 0 to 1."""
-        category, weights = (
-            self._category(launch.category),
-            np.zeros(len(self.log.products), np.float32),
-        )
+        category = self._category(launch.category)
+        weights = np.zeros(len(self.log.products), np.float32)
         weights[category.products] = category.weights
         return weights
 
