@@ -185,7 +185,6 @@ page.figure(
     height=2.4,
     data=page.RECORDED,
     caption="Fig. 3 on the real logs.",
-    columns=4,
     alt="Seven log-log scatter plots, each falling from many users with one early review to a few with many.",
 )
 page.say(f"""At least {few.min():.1%} of users were early ten times or fewer, against the paper's 70% and 85%: our logs have far fewer products
