@@ -16,6 +16,8 @@ JOBS = {
     "commands": "waits.commands",
     "chapters": "waits.each_chapter",
     "lightfm": "lightfm_launch.run",
+    "targets": "targets.today",
+    "released": "targets.released",
     "skew": "scale.skew",
     "scale": "scale.run",
 }

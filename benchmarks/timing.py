@@ -1,18 +1,25 @@
 """Clocks, and the row that every race reports."""
 
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
+
+import psutil
+
+POLL = 0.02  # seconds between two looks at a job
+SPARE_BYTES = 2e9
 
 
 class Run(NamedTuple):
     seconds: float
     peak_gb: float
     output: str
+    stopped: str
 
 
 def best_of(job: Callable[[], Any], times: int = 3) -> float:
@@ -25,27 +32,35 @@ def best_of(job: Callable[[], Any], times: int = 3) -> float:
     return min(seconds)
 
 
-def python(*arguments: object) -> Run:
-    """Run Python in a process of its own, and measure it from start to exit."""
-    # Linux carries a process's peak memory over to its child, so a small one launches the job.
-    launcher = (
-        "import resource, subprocess, sys; code = subprocess.call([sys.executable, *sys.argv[1:]]);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code)"
-    )
-    with TemporaryFile("w+") as notes:
-        start = time.perf_counter()
-        run = subprocess.run(
-            [sys.executable, "-c", launcher, *map(str, arguments)],
-            stdout=subprocess.PIPE,
-            stderr=notes,
-            text=True,
-        )
+def python(*arguments: object, folder: Path | None = None, patience: float | None = None) -> Run:
+    """Run Python in a process of its own, and measure it from start to exit.
+
+    Memory is that of the process and its children together. With `patience`, the job is stopped
+    after that many seconds, or before it takes the machine's last memory.
+    """
+    with TemporaryFile("w+") as output, TemporaryFile("w+") as notes:
+        start, peak, stopped = time.perf_counter(), 0, ""
+        command = [sys.executable, *map(str, arguments)]
+        job = psutil.Popen(command, stdout=output, stderr=notes, cwd=folder, start_new_session=True)
+        while job.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [job, *job.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+                if patience and time.perf_counter() - start > patience:
+                    stopped = "time"
+                elif patience and psutil.virtual_memory().available < SPARE_BYTES:
+                    stopped = "memory"
+                for member in family * bool(stopped):
+                    member.kill()
+            time.sleep(POLL)
         seconds = time.perf_counter() - start
-        if run.returncode:
-            notes.seek(0)
-            raise RuntimeError(f"{arguments} failed:\n{notes.read()}")
-    output, _, peak = run.stdout.rstrip().rpartition("\n")
-    return Run(seconds, int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e9, output)
+        output.seek(0), notes.seek(0)
+        if job.returncode and not stopped:
+            if not patience or "MemoryError" not in notes.read():
+                notes.seek(0)
+                raise RuntimeError(f"{arguments} failed:\n{notes.read()}")
+            stopped = "memory"
+        return Run(seconds, peak / 1e9, output.read().rstrip(), stopped)
 
 
 def earlyrev(*arguments: object) -> Run:
@@ -74,7 +89,6 @@ def require(agrees: bool, what: str) -> None:
 def machine() -> dict[str, object]:
     """What the timings were taken on."""
     import platform
-    from pathlib import Path
 
     info = Path("/proc/cpuinfo")
     names = (

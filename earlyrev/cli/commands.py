@@ -165,8 +165,14 @@ def forecast(path: Path, output: str, **settings: Any) -> None:
 
 @cli.command()
 @click.option("--reviews", type=options.POSITIVE, default=40_000)
-@click.option("--users", type=options.POSITIVE, help="[default: one for 25 reviews]")
-@click.option("--products", type=options.POSITIVE, help="[default: one for 60 reviews]")
+@click.option("--users", type=options.POSITIVE, help="[default: by the shape]")
+@click.option("--products", type=options.POSITIVE, help="[default: by the shape]")
+@click.option(
+    "--shape",
+    type=click.Choice(["dense", "sparse"]),
+    default="dense",
+    help="25 reviews a user and 60 a product, or a raw download's 1.7 and 10.",
+)
 @click.option("--weeks", type=click.IntRange(1, 5200), default=156)
 @click.option("--text/--no-text", default=None, help="[default: text up to a million reviews]")
 @click.option("--out", type=FOLDER, required=True)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -75,6 +76,19 @@ class Effects:
 PLANTED = Effects()
 
 
+class Shape(NamedTuple):
+    """How reviews are spread over users and products."""
+
+    reviews_a_user: float
+    reviews_a_product: float
+    activity: float  # what `Effects.activity` is multiplied by
+    appeal: float  # the spread of the products' log sizes
+    raw: bool  # whether every user and product has a review, and every title is a product's own
+
+
+SHAPES = {"dense": Shape(25, 60, 1, 0.7, False), "sparse": Shape(1 / 0.6, 10, 1.9, 1.5, True)}
+
+
 class Marketplace:
     """The planted truth, from which reviews are drawn.
 
@@ -95,10 +109,13 @@ class Marketplace:
         effects: Effects = PLANTED,
         text: bool = True,
         seed: int = 0,
+        shape: str = "dense",
     ) -> None:
-        kinds = len(words.CATEGORIES)
-        n_users = users or max(reviews // 25, 2 * kinds)
-        n_products = products or max(reviews // 60, kinds)
+        if shape not in SHAPES:
+            raise EarlyrevError(f"There is no `shape` {shape!r}. Choose from {', '.join(SHAPES)}.")
+        kinds, self._shape = len(words.CATEGORIES), SHAPES[shape]
+        n_users = users or max(int(reviews / self._shape.reviews_a_user), 2 * kinds)
+        n_products = products or max(int(reviews / self._shape.reviews_a_product), kinds)
         if min(reviews, n_products, weeks) < 1 or n_users < kinds:
             raise EarlyrevError(f"A marketplace needs a review, a product and {kinds} users.")
         self.reviews, self.days, self.effects = reviews, 7 * weeks, effects
@@ -112,26 +129,29 @@ class Marketplace:
         self.eagerness = effects.eagerness * rng.standard_normal(n_all, np.float32)
         self.taste = effects.taste * rng.standard_normal((n_all, kinds), np.float32)
         # User u favours category u % kinds, and is most active at u / n_users of the window.
-        activity = np.exp(effects.activity * rng.standard_normal(n_users))
+        activity = np.exp(self._shape.activity * effects.activity * rng.standard_normal(n_users))
         self._pools = [np.cumsum(activity[kind::kinds]) for kind in range(kinds)]
 
         size = np.exp(effects.category_size * np.linspace(1, -1, kinds))
         self._category = rng.choice(kinds, n_products, p=size / size.sum())
         self._launch = rng.uniform(-0.05, 1, n_products) * self.days
-        self._appeal = rng.lognormal(0, 0.7, n_products)
+        self._appeal = rng.lognormal(0, self._shape.appeal, n_products)
         self._quality, self._praise, self._complaint = rng.standard_normal((3, n_products))
         self._spiky = rng.random(n_products) < effects.launches
-        self._life = 24 * np.exp(
+        # In a raw download, most products are still being reviewed when it ends.
+        self._life = (2 * self.days if self._shape.raw else 24) * np.exp(
             effects.category_pace * np.linspace(-1, 1, kinds)[self._category]
             - effects.herding * self._quality
             - effects.persuasion * (self._praise - self._complaint)
             + 0.2 * rng.standard_normal(n_products)
         )
         self._burst = np.floor(self._launch + self._life * rng.uniform(1.5, 3, n_products))
+        ids, titles = words.ids("p", rng.permutation(n_products)), words.titles(self._category, rng)
+        self._debuts = rng.permutation(n_users if self._shape.raw else 0)
         self.products = pa.table(
             {
-                "product": words.ids("p", rng.permutation(n_products)),
-                "title": words.titles(self._category, rng),
+                "product": ids,
+                "title": words.with_names(titles, rng) if self._shape.raw else titles,
                 "category": pa.array(list(words.CATEGORIES)).take(self._category),
             }
         )
@@ -165,16 +185,19 @@ class Marketplace:
         count = min(-(-self.reviews // BATCH), len(self._launch))
         quotas = np.diff(np.linspace(0, self.reviews, count + 1).round().astype(int))
         groups = np.array_split(np.arange(len(self._launch)), count)
+        debuts = np.array_split(self._debuts, count)
         for number in progress.track(range(count), "Simulating"):
             rng = np.random.default_rng([self.seed, number + 1])
-            yield self._reviews(*self._arrivals(groups[number], quotas[number], rng), rng)
+            product, time = self._arrivals(groups[number], quotas[number], rng)
+            yield self._reviews(product, time, self._authors(product, debuts[number], rng), rng)
 
     def _arrivals(
         self, products: np.ndarray, quota: int, rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray]:
         """`quota` (product, time) pairs inside the window, sorted."""
         share = self._appeal[products] / self._appeal[products].sum()
-        product, time = np.empty(0, int), np.empty(0)
+        product = products if self._shape.raw else products[:0]
+        time = self._launch[product].clip(min=0)
         while len(product) < quota:
             new = rng.choice(products, quota + quota // 4 + 10, p=share)
             n = len(new)
@@ -187,8 +210,13 @@ class Marketplace:
         order = np.lexsort((time[:quota], product[:quota]))
         return product[order], time[order]
 
-    def _authors(self, product: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Draw each product's reviewers, and let the most eager take its first reviews."""
+    def _authors(
+        self, product: np.ndarray, debuts: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Draw each product's reviewers, and let the most eager take its first reviews.
+
+        Each user in `debuts` gets one review beyond those that activity earns.
+        """
         n, kinds, category = len(product), len(self._pools), self._category[product]
         pool = np.where(rng.random(n) < self.effects.loyalty, category, rng.integers(kinds, size=n))
         near_launch = (self._launch[product] / self.days + rng.normal(0, 0.06, n)) % 1
@@ -197,12 +225,16 @@ class Marketplace:
         for kind, weights in enumerate(self._pools):
             rows = pool == kind
             user[rows] = kind + kinds * np.searchsorted(weights, position[rows] * weights[-1])
+        if len(debuts):
+            rows = rng.permutation(n)[: len(debuts)]
+            user[rows[np.argsort(position[rows])]] = np.sort(debuts[:n])
         haste = self.eagerness[user] + self.taste[user, category] + rng.standard_normal(n)
         return user[np.lexsort((-haste, product))]
 
-    def _reviews(self, product: np.ndarray, time: np.ndarray, rng: np.random.Generator) -> pa.Table:
+    def _reviews(
+        self, product: np.ndarray, time: np.ndarray, user: np.ndarray, rng: np.random.Generator
+    ) -> pa.Table:
         n, planted, day = len(product), self.effects, time.astype(np.int32)
-        user = self._authors(product, rng)
         _, first, size = np.unique(product, return_index=True, return_counts=True)
         early = (np.arange(n) - first.repeat(size)) / size.repeat(size) < 0.16
         stars = (
@@ -258,8 +290,9 @@ def simulate(
     effects: Effects = PLANTED,
     text: bool = True,
     seed: int = 0,
+    shape: str = "dense",
 ) -> ReviewLog:
-    """A simulated log. By default a user writes about 25 reviews and a product gets about 60.
+    """A simulated log, as dense as a filtered research set or as sparse as a raw download.
 
     Args:
         reviews: How many reviews to draw.
@@ -269,6 +302,9 @@ def simulate(
         effects: The size of each planted effect.
         text: Whether reviews have text.
         seed: For every random draw.
+        shape: "dense" has 25 reviews a user and 60 a product. "sparse" has 0.6 users and 0.1
+            products a review. Three users in four then write once, most products outlive the log, and
+            each has a title of its own.
 
     Returns:
         The log, read as any other is.
@@ -278,5 +314,12 @@ def simulate(
         2000
     """
     return Marketplace(
-        reviews, users=users, products=products, weeks=weeks, effects=effects, text=text, seed=seed
+        reviews,
+        users=users,
+        products=products,
+        weeks=weeks,
+        effects=effects,
+        text=text,
+        seed=seed,
+        shape=shape,
     ).log()

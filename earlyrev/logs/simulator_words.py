@@ -44,6 +44,21 @@ def titles(category: np.ndarray, rng: np.random.Generator) -> pa.Array:
     )
 
 
+def with_names(titles: pa.Array, rng: np.random.Generator) -> pa.Array:
+    """Each title between a maker's name and three more. Names have Zipf's frequencies."""
+    size, n = len(_VOCABULARY), len(titles)
+
+    def names() -> pa.Array:
+        number = (max(n, size) ** rng.random(n)).astype(int) - 1
+        return pc.utf8_title(
+            pc.binary_join_element_wise(
+                _VOCABULARY.take(number % size), pa.array(number // size).cast(pa.string()), ""
+            )
+        )
+
+    return pc.binary_join_element_wise(names(), titles, names(), names(), names(), " ")
+
+
 def texts(length: np.ndarray, script: np.ndarray, rng: np.random.Generator) -> pa.Array:
     """Nonsense words with Zipf's frequencies. Reviews that share a `script` above 0 echo it."""
     total, size = int(length.sum()), len(_VOCABULARY)
