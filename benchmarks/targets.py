@@ -13,7 +13,7 @@ from earlyrev.logs.simulator import Marketplace
 from earlyrev.paths import ROOT
 
 RELEASED = "6c2f40d"
-PATIENCE = 600
+PATIENCE, LONG_PATIENCE = 240, 600
 """The released code is stopped after this many seconds, or when it has used all memory."""
 LAUNCH = ("evaluate", "reviewers", "--protocol", "launch")
 
@@ -49,16 +49,17 @@ def released(raw: Path) -> pd.DataFrame:
     with TemporaryDirectory() as folder:
         subprocess.run(["git", "clone", "-q", ROOT, folder], check=True)
         subprocess.run(["git", "-C", folder, "checkout", "-q", RELEASED], check=True)
-        return _timed(raw, Path(folder), PATIENCE)
+        return _timed(raw, Path(folder), impatient=True)
 
 
-def _timed(raw: Path, code: Path, patience: float | None = None) -> pd.DataFrame:
+def _timed(raw: Path, code: Path, impatient: bool = False) -> pd.DataFrame:
     for words in (LAUNCH, LAUNCH[:2], ("evaluate", "ranks")):  # to fill numba's cache
         python("-m", "earlyrev", *words, simulated(10_000, "dense"), folder=code)
     rows = []
     with TemporaryDirectory() as scratch:
         for job, log, words in jobs(raw, Path(scratch)):
-            run = python("-m", "earlyrev", *words, folder=code, patience=patience)
+            patience = LONG_PATIENCE if words[0] == "book" or log == "142.8M" else PATIENCE
+            run = python("-m", "earlyrev", *words, folder=code, patience=patience * impatient)
             figures = {"seconds": run.seconds, "peak_gb": run.peak_gb, "stopped": run.stopped}
             rows.append({"job": job, "log": log, **figures})
             print(rows[-1], flush=True)

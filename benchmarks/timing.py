@@ -32,7 +32,7 @@ def best_of(job: Callable[[], Any], times: int = 3) -> float:
     return min(seconds)
 
 
-def python(*arguments: object, folder: Path | None = None, patience: float | None = None) -> Run:
+def python(*arguments: object, folder: Path | None = None, patience: float = 0) -> Run:
     """Run Python in a process of its own, and measure it from start to exit.
 
     Memory is that of the process and its children together. With `patience`, the job is stopped

@@ -303,8 +303,8 @@ def simulate(
         text: Whether reviews have text.
         seed: For every random draw.
         shape: "dense" has 25 reviews a user and 60 a product. "sparse" has 0.6 users and 0.1
-            products a review. Three users in four then write once, most products outlive the log, and
-            each has a title of its own.
+            products a review. Three users in four then write once, most products outlive the log,
+            and each has a title of its own.
 
     Returns:
         The log, read as any other is.
