@@ -14,7 +14,7 @@ def in_top(scores: ArrayLike, k: int) -> np.ndarray:
 
 def contenders(scores: np.ndarray, k: int) -> np.ndarray:
     """Which scores are among the `k` highest, or tie with one that is."""
-    return in_top(scores, k) > 0
+    return scores >= (np.partition(scores, -k)[-k] if len(scores) > k else -np.inf)
 
 
 @compiled()

@@ -39,7 +39,7 @@ WORK = {
     "query": "started(); db.run('SELECT sum(hash(range)) FROM range(10000000000000)')",
     "kernel": COMPILED + "loop(10**13)",
     "pool": COMPILED + "from earlyrev.parallel import side_by_side; "
-    "side_by_side([lambda: loop(10**13)] * 9, '')",
+    "side_by_side([lambda: loop(10**13)] * 9, '', 9)",
 }
 BOOK = """
 import pathlib

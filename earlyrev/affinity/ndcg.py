@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from earlyrev.compiling import compiled
+from earlyrev.top import contenders
 
 KS = (5, 10, 15, 20, 25)
 METRICS = tuple(f"NDCG@{k}" for k in KS)
@@ -21,7 +22,10 @@ def ndcg(true_ranks: ArrayLike, scores: ArrayLike, ks: Sequence[int] = KS) -> np
     relevance, score = 1 / np.asarray(true_ranks, dtype=np.float64), np.asarray(scores, np.float64)
     depth = min(max(ks), len(relevance))
     discount = 1 / np.log2(np.arange(depth) + 2)
-    ideal = np.cumsum(-np.sort(-relevance)[:depth] * discount)
+    ideal = np.cumsum(np.sort(np.partition(relevance, -depth)[-depth:])[::-1] * discount)
+    if score.ndim == 1:  # which spares sorting a whole catalogue
+        head = contenders(score, depth)
+        relevance, score = relevance[head], score[head]
     lists = np.atleast_2d(score)
     listed = _listed(relevance, lists, np.argsort(-lists, axis=1), depth)
     found = (np.cumsum(listed * discount, axis=1) / ideal)[:, np.minimum(ks, depth) - 1]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from earlyrev.errors import NotEnoughData
 from earlyrev.logs.days import to_date
 from earlyrev.logs.duplicates import first_reviews
 from earlyrev.logs.log import ReviewLog
+from earlyrev.parallel import Once
 
 T = TypeVar("T")
 
@@ -31,18 +32,17 @@ class Panel:
     Attributes:
         reviews: `user`, `product` (its number), `day` (counted from `start`) and `rating`, by day.
         products: Row i describes product i: `product` (its id), `title`, `category`,
-            `categories` and `first_slot`. Variants are one product.
-        counts: The affinities, as a sparse matrix of products by slots.
+            `categories`, `first_day` and `first_slot`. Variants are one product.
         start: The first day of slot 0, in days since 1970.
         slot_days: The length of a slot.
     """
 
     reviews: pd.DataFrame
     products: pd.DataFrame
-    counts: csr_array
     start: int
     slot_days: int
-    _memos: tuple[dict[Hashable, Any], ...]
+    _all_counts: csr_array
+    _memos: tuple[Once, ...]
 
     @classmethod
     def from_log(
@@ -83,19 +83,22 @@ class Panel:
         number = np.full(len(log.products), -1, np.int32)
         number[codes] = np.arange(len(codes))
         rows = np.flatnonzero(number[log["product"]] >= 0)
-        rows = rows[np.argsort(log["day"][rows], kind="stable")]
+        rows = rows[np.argsort(log["day"][rows].astype(np.uint16), kind="stable")]
         product, day = number[log["product"][rows]], log["day"][rows] - np.int32(start)
         shape = len(codes), (end - start) // slot_days
+        counts = csr_array((np.ones(len(rows), np.int32), (product, day // slot_days)), shape=shape)
         products = log.products.iloc[codes].reset_index(drop=True)
         return cls(
             pd.DataFrame({"user": log["user"][rows], "product": product, "day": day}).assign(
                 rating=log["rating"][rows]
             ),
-            products.assign(first_slot=(first_day - start) // slot_days),
-            csr_array((np.ones(len(rows), np.int32), (product, day // slot_days)), shape=shape),
+            products.assign(
+                first_day=first_day - start, first_slot=(first_day - start) // slot_days
+            ),
             start,
             slot_days,
-            tuple({} for _ in range(shape[1])),
+            counts,
+            tuple(Once() for _ in range(shape[1])),
         )
 
     def __getitem__(self, column: str) -> np.ndarray:
@@ -118,7 +121,12 @@ class Panel:
     @property
     def n_slots(self) -> int:
         """How many slots there are, which is also the number of the slot to forecast."""
-        return self.counts.shape[1]
+        return len(self._memos)
+
+    @cached_property
+    def counts(self) -> csr_array:
+        """The affinities, as a sparse matrix of products by slots."""
+        return self._all_counts[: self.n_products, : self.n_slots]
 
     def date(self, slot: int) -> date:
         """The day on which a slot begins."""
@@ -164,7 +172,6 @@ class Panel:
             self,
             reviews=self.reviews.iloc[: self._first_row(slot)],
             products=self.products.iloc[:known],
-            counts=self.counts[:known, :slot],
             _memos=self._memos[:slot],
         )
 
@@ -174,10 +181,9 @@ class Panel:
         A rolling backtest asks for the same slot's features many times, for several methods.
         """
         self._check(slot)
-        memo, key = self._memos[slot], (compute, *options)
-        if key not in memo:
-            memo[key] = compute(self.before(slot + 1), *options)
-        return memo[key]
+        return self._memos[slot](
+            (compute, *options), lambda: compute(self.before(slot + 1), *options)
+        )
 
     def require(self, slots: int, purpose: str) -> None:
         """Refuse, in the name of `purpose`, unless there are that many slots."""

@@ -57,6 +57,12 @@ def evaluate() -> None:
 @options.cleaning
 @click.option("--stage-cut", type=click.Choice(["rank", "time", "normal"]), default="rank")
 @click.option("--tune", is_flag=True, help="Search each model's settings on its training folds.")
+@click.option(
+    "--sample/--no-sample",
+    "sampled",
+    default=True,
+    help="Whether a large log's launches are sampled, under --protocol launch.",
+)
 @options.output
 def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
     """Who will review a product early? Scores with 95% intervals, as in Bai et al.'s Table 4."""
@@ -67,17 +73,21 @@ def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
 
     settings["models"] = settings["models"] or RANKERS.names()
     if protocol == "paper":
+        options.withdraw(settings, ("sampled",), "--protocol launch")
         study = ReviewerStudy(options.read(path, settings), ReviewerSettings(**settings))
         size = "Evaluating {products:,} products, {users:,} users and {pairs:,} pairs in five folds"
         with progress.waiting("Cleaning"):
             counts = study.evaluation_set.to_dict("records")[0]
-        note(size.format(**counts))
+        note(size.format(**counts), *study.samples)
         scores, best = study.scores, "baselines"
     else:
         paper_only = ("spam_share", "complete_only", "min_evaluated", "stage_cut", "tune")
         options.withdraw(settings, paper_only, "--protocol paper")
         launch = LaunchStudy(options.read(path, settings, text=False), LaunchSettings(**settings))
-        note(f"Evaluating {launch.windows['launches'].sum():,} launches at {len(launch.cuts)} cuts")
+        note(
+            f"Evaluating {launch.windows['launches'].sum():,} launches at {len(launch.cuts)} cuts",
+            *launch.samples,
+        )
         note(
             f"Early reviewers unknown at the cut: {interval(*launch.unknown_share.row().values())}"
         )

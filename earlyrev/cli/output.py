@@ -23,9 +23,10 @@ _NOT_SIZES = {
 }
 
 
-def note(text: str) -> None:
-    """One line on standard error."""
-    click.echo(harmless(text), err=True)
+def note(*lines: str) -> None:
+    """Lines on standard error."""
+    for line in lines:
+        click.echo(harmless(line), err=True)
 
 
 def print_json(value: Any) -> None:

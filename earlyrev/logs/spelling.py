@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 SEPARATOR = "|"
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)
 # Thai and Lao, Burmese, Khmer, kana and Chinese characters.
 _UNSPACED = re.compile(
     r"([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u31f0-\u31ff"
@@ -20,7 +21,7 @@ _UNSPACED = re.compile(
 def tokens(title: str) -> tuple[str, ...]:
     """A title's words, in lower case. A script without spaces gives each pair of characters."""
     if title.isascii():
-        return tuple(re.findall(r"\w+", title.lower()))
+        return tuple(_ASCII_WORD.findall(title.lower()))
     found: list[str] = []
     for word in _word().findall(title.lower()):
         for place, run in enumerate(_UNSPACED.split(word)):

@@ -3,17 +3,18 @@
 import zlib
 from collections.abc import Callable
 from functools import cache
-from threading import Lock
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
+from earlyrev.compiling import compiled
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs.spelling import tokens
+from earlyrev.parallel import Once
 
 EPOCHS = 40
 WINDOW = 5
+MOST_TITLES = 15_000  # doc2vec takes a second for about two thousand
 RATES = (0.05, 0.0001)  # at the start and at the end
 
 
@@ -82,37 +83,80 @@ class LabelledDoc2Vec:
         """
         vocabulary = self.model.wv
         known = [word for word in words if word in vocabulary]
-        text = np.zeros(self.half)
-        steps = []
-        for place, word in enumerate(known):
-            around = known[max(place - WINDOW, 0) : place] + known[place + 1 : place + 1 + WINDOW]
-            context = sum((vocabulary[other] for other in around), label)
-            nodes = self.model.syn1[vocabulary.get_vecattr(word, "point")]
-            turns = 1.0 - vocabulary.get_vecattr(word, "code")
-            steps.append((context, len(around) + 2, nodes, turns))
-        for rate in np.linspace(*RATES, EPOCHS):
-            for context, pooled, nodes, turns in steps:
-                text += rate * (turns - expit(nodes @ (context + text) / pooled)) @ nodes
-        return text
+        if not known:
+            return np.zeros(self.half)
+        paths = [vocabulary.get_vecattr(word, "point") for word in known]
+        turns = 1.0 - np.concatenate([vocabulary.get_vecattr(word, "code") for word in known])
+        ends = np.cumsum([0, *map(len, paths)])
+        nodes = self.model.syn1[np.concatenate(paths)]
+        return _descend(vocabulary[known], label.astype(np.float32), nodes, turns, ends)
+
+
+@compiled(fastmath=True)
+def _descend(
+    words: np.ndarray, label: np.ndarray, nodes: np.ndarray, turns: np.ndarray, ends: np.ndarray
+) -> np.ndarray:
+    """Word i's path through the tree is ``nodes[ends[i]:ends[i + 1]]``, where it makes `turns`."""
+    contexts, pooled = np.empty_like(words), np.empty(len(words))
+    for at in range(len(words)):
+        around = words[max(at - WINDOW, 0) : at + 1 + WINDOW]
+        contexts[at], pooled[at] = label + around.sum(axis=0) - words[at], len(around) + 1
+    text, hidden = np.zeros_like(label), np.zeros_like(label)
+    for rate in np.linspace(RATES[0], RATES[1], EPOCHS):
+        for at in range(len(words)):
+            np.add(contexts[at], text, hidden)
+            for node in range(ends[at], ends[at + 1]):
+                odds = np.float32(0)
+                for d in range(len(text)):
+                    odds += nodes[node, d] * hidden[d]
+                step = np.float32(rate * (turns[node] - 1 / (1 + np.exp(-odds / pooled[at]))))
+                for d in range(len(text)):
+                    text[d] += step * nodes[node, d]
+    return text
 
 
 class Titles:
     """The titles that doc2vec may learn from. Each size of model is trained once, on first use.
 
     Without `products`, every product gets the same vector. With `shared`, each one starts with 1.
+    Of more than `most` titles it learns a seeded sample, in which the product codes that `first`
+    marks come before others, and infers the rest.
+
+    Attributes:
+        learnt_from: The codes of the products that it learns from.
+        samples: A sentence on the sample, if there is one.
     """
 
-    def __init__(self, products: pd.DataFrame | None, seed: int = 0, shared: bool = False) -> None:
-        self._blind, self._shared, self._lock = products is None, shared, Lock()
-        self._train = cache(lambda size: cache(LabelledDoc2Vec(products, size, seed).vector))
+    def __init__(
+        self,
+        products: pd.DataFrame | None,
+        seed: int = 0,
+        shared: bool = False,
+        first: np.ndarray | None = None,
+        most: int = MOST_TITLES,
+    ) -> None:
+        self._seed, self._shared, self._once = seed, shared, Once()
+        self.samples: list[str] = []
+        if products is not None and len(titled := products.index[products["title"] != ""]) > most:
+            lots = np.random.default_rng(seed).random(len(titled))
+            drawn = titled[np.argsort(lots if first is None else lots - first[titled])[:most]]
+            # One product of each category, so that none is unknown.
+            products = products.loc[drawn.union(products["category"].drop_duplicates().index)]
+            self.samples = [
+                f"MERM's doc2vec learns from a seeded sample of {most:,} of {len(titled):,} titles."
+            ]
+        self._products = products
+        self.learnt_from = np.array([] if products is None else products.index)
 
     def encoder(self, dimensions: int) -> Callable[[str, str], np.ndarray]:
         """The function from a title and a category to :math:`v_p`, of size :math:`2L`."""
-        if self._blind:
+        if self._products is None:
             constant = np.full(dimensions, np.sqrt(2 / dimensions), np.float32)
             return lambda title, category: constant
-        with self._lock:
-            encode = self._train(dimensions)
+        encode = self._once(
+            dimensions,
+            lambda: cache(LabelledDoc2Vec(self._products, dimensions, self._seed).vector),
+        )
         if self._shared:
             return lambda title, category: np.append(np.float32(1), encode(title, category)[1:])
         return encode

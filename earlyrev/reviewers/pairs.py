@@ -17,6 +17,9 @@ class Pairs(NamedTuple):
 
     Row `winner[i]` of the log came before row `loser[i]`. Product code p has the rows
     ``rows[p]:rows[p + 1]`` and the pairs ``offsets[p]:offsets[p + 1]``.
+
+    Most users of a raw log are in no pair, so models keep parameters for `players` only. User code
+    u is player ``number[u]``, and row i is by ``player[i]``. The last player stands for all others.
     """
 
     winner: np.ndarray
@@ -24,17 +27,26 @@ class Pairs(NamedTuple):
     offsets: np.ndarray
     rows: np.ndarray
     user: np.ndarray
+    player: np.ndarray
+    number: np.ndarray
+    players: int
+    sampled: bool = False
 
     def users(self) -> tuple[np.ndarray, np.ndarray]:
         """The user codes of the winners and of the losers."""
         return self.user[self.winner], self.user[self.loser]
 
+    def games(self) -> tuple[np.ndarray, np.ndarray]:
+        """The same, as players."""
+        return self.player[self.winner], self.player[self.loser]
 
-def sample_pairs(log: ReviewLog, seed: int = 0) -> Pairs:
+
+def sample_pairs(log: ReviewLog, seed: int = 0, most: int | None = None) -> Pairs:
     """Every early against non-early pair, and as many again drawn from the other pairs.
 
     Reviews of one day form no pair. Past the budget, the first kind is sampled too, from the
-    largest products down, so that the cost stays linear.
+    largest products down, so that the cost stays linear. With `most`, only a seeded sample of the
+    products gets pairs, about that many in all.
     """
     rng = np.random.default_rng(seed)
     product, rows, is_early = log["product"], log.offsets(), log["stage"] == EARLY
@@ -48,12 +60,21 @@ def sample_pairs(log: ReviewLog, seed: int = 0) -> Pairs:
         range(size.max()), budget, key=lambda cap: 2 * np.minimum(every, cap * size).sum()
     )
     wanted = np.minimum(every, (too_many - 1) * size)
+    if sampled := bool(most and 2 * wanted.sum() > most):
+        drawn = rng.permutation(np.flatnonzero(wanted))
+        wanted[drawn[2 * (wanted[drawn].cumsum() - wanted[drawn]) >= most]] = 0
     across = _draw(first_later, np.where(is_early, end, first_later), rows, wanted, rng)
-    others = _draw(next_day, np.where(is_early, first_later, end), rows, wanted, rng)
-    winner, loser = np.concatenate([across, others], axis=1)
+    within = _draw(next_day, np.where(is_early, first_later, end), rows, wanted, rng)
+    winner, loser = np.concatenate([across, within], axis=1)
     order = np.argsort(product[winner] + rng.random(len(winner)))
     offsets = np.append(0, np.bincount(product[winner], minlength=len(size)).cumsum())
-    return Pairs(winner[order], loser[order], offsets, rows, np.array(log["user"]))
+    user, plays = np.array(log["user"]), np.zeros(len(log.users), bool)
+    plays[user[np.diff(offsets)[product] > 0]] = True
+    others = int(plays.sum())
+    number = np.full(len(plays), others, np.int32)
+    number[plays] = np.arange(others)
+    players = number[user], number, others + 1
+    return Pairs(winner[order], loser[order], offsets, rows, user, *players, sampled)
 
 
 def _draw(

@@ -127,13 +127,14 @@ class CrossValidation:
 
     def run(self, by_fold: list[Mapping[str, Ranker]], share: float = 1.0) -> pd.DataFrame:
         """One row for each `method` and test `product`, given each fold's rankers."""
-        jobs = [
+        jobs = (
             partial(score_fold, ranker, train, test, name)
             for (train, test), rankers in zip(self.splits(share), by_fold, strict=True)
             for name, ranker in rankers.items()
             if test
-        ]
-        return pd.concat(side_by_side(jobs, "Folds and methods"), ignore_index=True)
+        )
+        scores = side_by_side(jobs, "Folds and methods", sum(map(len, by_fold)))
+        return pd.concat(scores, ignore_index=True)
 
 
 def score_fold(

@@ -110,8 +110,9 @@ class ReviewerStudy(Study):
             None if settings.titles == "none" else described,
             settings.seed,
             settings.titles == "shared",
+            first=log.count("product") > 0,
         )
-        key = settings.titles, settings.seed, described.index.to_numpy().tobytes()
+        key = settings.titles, settings.seed, titles.learnt_from.tobytes()
         titles = self._learnt.setdefault(key, titles)
         data = Training(log, self.cleaned, titles, settings.seed, active)
         if np.count_nonzero(np.diff(data.pairs.offsets)) < MIN_PRODUCTS:
@@ -188,6 +189,11 @@ class ReviewerStudy(Study):
             "ANRP": size["reviews"] / size["products"],
         }
         return pd.DataFrame([row])
+
+    @property
+    def samples(self) -> list[str]:
+        """A sentence for each place where a seeded sample stands in for everything."""
+        return self.evaluated.titles.samples if "merm" in self.settings.models else []
 
     @cached_property
     def folds(self) -> CrossValidation:
@@ -276,7 +282,9 @@ class ReviewerStudy(Study):
 
         if not (self.settings.tune and any(model.grid for model in models.values())):
             return [models] * FOLDS
-        return side_by_side([partial(search, train) for train, _ in self.folds.splits()], "Tuning")
+        return side_by_side(
+            (partial(search, train) for train, _ in self.folds.splits()), "Tuning", FOLDS
+        )
 
     def _step(self, step: str, log: ReviewLog, fix: str = "", needed: int = 1) -> ReviewLog:
         size = self._survivors[step] = _size(log)

@@ -20,3 +20,11 @@ def test_written_files_hold_the_same_log_with_exactly_that_many_reviews(
     market.write(tmp_path)
     assert len(market.log()) == reviews
     pd.testing.assert_frame_equal(read_log(tmp_path).to_frame(), market.log().to_frame())
+
+
+def test_the_sparse_shape_has_the_users_of_a_raw_download():
+    log = simulate(30_000, shape="sparse", text=False)
+    written = log.count("user")
+    assert len(written) / len(log) == pytest.approx(0.6, abs=0.02)
+    assert (written == 1).mean() == pytest.approx(0.75, abs=0.03)
+    assert log.products["title"].nunique() == len(log) / 10

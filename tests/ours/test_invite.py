@@ -1,5 +1,7 @@
 """Our own ranker, the launch protocol and `invite`: above all, that nothing sees the future."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,11 +10,14 @@ from scipy.special import softmax
 from earlyrev import EarlyrevError, Effects, NotEnoughData, ReviewLog, invite, simulate
 from earlyrev.logs.days import to_date
 from earlyrev.ours import Scout
-from earlyrev.ours.invitations.launch import LaunchSettings, LaunchStudy, as_it_stands
+from earlyrev.ours.invitations import catalogue, scout
+from earlyrev.ours.invitations import launch as protocol
+from earlyrev.ours.invitations.launch import LaunchSettings, LaunchStudy, as_it_stands, leaders
 from earlyrev.ours.invitations.lists import unseen_categories
 from earlyrev.ours.invitations.signals import NAMES, Past
 from earlyrev.reviewers.embeddings import tokens
 from earlyrev.reviewers.rankers import RANKERS, Launch, OneNumber
+from earlyrev.reviewers.rankers.base import fitted
 
 
 @pytest.fixture(scope="module")
@@ -217,3 +222,43 @@ def test_titles_match_in_any_script(tiny_log, new, alike, unlike):
 def test_only_runs_without_spaces_are_cut_into_pairs():
     assert tokens("Léon's Чайник 1️⃣ 전기 주전자") == ("léon", "s", "чайник", "1", "전기", "주전자")
     assert tokens("USB充电器、壶") == ("usb", "充电", "电器", "壶")
+
+
+@pytest.fixture(scope="module")
+def raw():
+    return simulate(12_000, shape="sparse", text=False)
+
+
+@pytest.mark.parametrize("model", [Scout(), Scout(trees=0), Scout(without=("category",))])
+@pytest.mark.parametrize("k", [1, 100])
+def test_scouts_shortcut_gives_the_list_of_scoring_everyone(raw, model, k, monkeypatch):
+    monkeypatch.setattr(scout, "SHORTLIST", 200)
+    monkeypatch.setattr(catalogue, "COMMON", 20)
+    ranker, known = fitted(model, as_it_stands(raw)), np.arange(len(raw.users))
+    described = [*raw.products[["title", "category"]].to_numpy()[:12], ("", ""), ("Bold", "None")]
+    for title, category in described:
+        launch = Launch(title, category, raw.window[1] + 1)
+        assert len(ranker.shortlist(launch, k)) < len(known) / 3
+        everyone = ranker.score(launch, known)
+        users, scores = leaders(ranker, launch, known, k)
+        assert np.array_equal(users, known[everyone >= np.sort(everyone)[-k]])
+        assert np.array_equal(scores, everyone[users])
+
+
+def test_the_launch_protocol_names_every_sample_and_can_do_without(raw, monkeypatch):
+    settings = LaunchSettings(models=("nr", "merm"))
+    whole = LaunchStudy(raw, settings)
+    assert whole.samples == []
+    for name, value in {
+        "MOST_SCORES": 1,
+        "FEWEST_LAUNCHES": 8,
+        "LAUNCH_PAIRS": 999,
+        "LAUNCH_TITLES": 50,
+    }.items():
+        monkeypatch.setattr(protocol, name, value)
+    sampled = LaunchStudy(raw, settings)
+    assert sampled.windows["launches"].max() == 8 < whole.windows["launches"].max()
+    assert [("seeded sample" in line) for line in sampled.samples] == [True] * 3
+    assert LaunchStudy(raw, replace(settings, sampled=False)).samples == []
+    both = (study.compare(["nr", "ner"]).series("nr") for study in (sampled, whole))
+    assert (next(both) - next(both)).abs().max() == 0

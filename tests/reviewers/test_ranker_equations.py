@@ -21,7 +21,8 @@ ONE_PAIR = Pairs(
     *(np.array([x], np.int32) for x in (0, 1)),
     np.array([0, 1]),
     np.array([0, 2]),
-    np.array([0, 1], np.int32),
+    *[np.array([0, 1], np.int32)] * 3,
+    2,
 )
 FIRST = np.array([0])
 
@@ -57,7 +58,7 @@ def test_counts_by_hand(tiny_log):
 
 def test_trueskill_agrees_with_the_package_in_launch_order(train):
     ratings = [trueskill.Rating()] * len(train.log.users)
-    winners, losers = train.pairs.users()
+    winners, losers = train.pairs.games()
     for product in np.argsort(train.log["day"][train.pairs.rows[:-1]], kind="stable"):
         for game in range(*train.pairs.offsets[product : product + 2]):
             w, lo = winners[game], losers[game]
@@ -107,7 +108,7 @@ def test_merm_blocked_by_product_equals_pair_by_pair_sgd(train):
     v_p = rng.normal(size=(len(train.products), 8)).astype(np.float32)
     blocked = rng.normal(size=(len(train.log.users), 8)).astype(np.float32)
     plain, total, order = blocked.astype(float), 0.0, rng.permutation(train.products)
-    winners, losers = train.pairs.users()
+    winners, losers = train.pairs.games()
     for p in order:
         for pair in range(*train.pairs.offsets[p : p + 2]):
             hinge = 0.1 + (plain[losers[pair]] - plain[winners[pair]]) @ v_p[p]
@@ -146,10 +147,10 @@ def test_a_blade_chest_step_is_the_numerical_gradient():
 
 def test_blade_chest_scores_are_mean_chances_against_the_other_candidates(train):
     model, users = blade_chest.BladeChest(dimensions=4).fit(train), np.array([3, 5, 8, 13])
-    parameters = model.blade, model.chest, model.bias
+    parameters, players = (model.blade, model.chest, model.bias), model.number[users]
     expected = [
-        np.mean([1 / (1 + np.exp(-matchup(*parameters, i, j))) for j in users if j != i])
-        for i in users
+        np.mean([1 / (1 + np.exp(-matchup(*parameters, i, j))) for j in players if j != i])
+        for i in players
     ]
     assert model.score(Launch("", "", 0), users) == pytest.approx(expected, abs=1e-5)
 

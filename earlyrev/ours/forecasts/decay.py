@@ -15,6 +15,7 @@ from earlyrev.compiling import compiled
 HALF_LIVES = np.array([1, 3, 7, 21, 63, 189, 567])
 """In ticks. A tick is a day where slots are weeks."""
 DAY, DAYS, WEEK, WEEKS, MONTHS = range(5)  # the first five, by their places
+KEPT_EVERY = 16  # slots
 MEMORY = 52
 """Our forecasters learn from this many of the latest slots."""
 
@@ -32,7 +33,20 @@ def day_weights(panel: Panel) -> np.ndarray:
 
 def decayed_counts(panel: Panel) -> np.ndarray:
     """Each product's weighted count (a row), at each half-life (a column)."""
-    return _weighted_sums(panel["product"], panel["day"], day_weights(panel), panel.n_products)
+    counts, weights = np.zeros((panel.n_products, len(HALF_LIVES))), day_weights(panel)
+    # Most of the sum is carried over from a slot not long before, so a backtest stays cheap.
+    kept = (panel.n_slots - 1) // KEPT_EVERY * KEPT_EVERY
+    days = np.int32(kept * panel.slot_days)
+    if kept:
+        carried = panel.as_of(kept - 1, _counted)
+        np.multiply(carried, weights[days - 1], out=counts[: len(carried)])
+    rows = slice(panel["day"].searchsorted(days), None)
+    return _add_weights(counts, panel["product"][rows], panel["day"][rows], weights)
+
+
+def _counted(panel: Panel) -> np.ndarray:
+    counts = np.zeros((panel.n_products, len(HALF_LIVES)))
+    return _add_weights(counts, panel["product"], panel["day"], day_weights(panel))
 
 
 def best_half_life(panel: Panel) -> int:
@@ -65,8 +79,9 @@ def _earned(panel: Panel) -> np.ndarray:
 
 
 @compiled()
-def _weighted_sums(product: np.ndarray, day: np.ndarray, weights: np.ndarray, n: int) -> np.ndarray:
-    sums = np.zeros((n, weights.shape[1]))
+def _add_weights(
+    sums: np.ndarray, product: np.ndarray, day: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
     for row in range(len(day)):
         for column in range(weights.shape[1]):
             sums[product[row], column] += weights[day[row], column]

@@ -19,6 +19,7 @@ from earlyrev.logs.spelling import Spellings
 from earlyrev.ours.forecasts import decay
 from earlyrev.ours.forecasts.spread import Chart, Outcome, spread
 from earlyrev.study import at_least
+from earlyrev.top import contenders
 
 CHECKED_SLOTS = 26
 """Counts, intervals and chances come from the model's lists in this many of the latest slots."""
@@ -115,13 +116,14 @@ class Outlook:
     def _chart(self, past: Panel) -> Chart:
         members = self._members(past)
         scores = next_scores(self.model, past, self.settings)[members]
-        ranks = rank(scores)
-        head = np.argsort(ranks, kind="stable")[: self.k + RIVALS]
+        best = np.flatnonzero(contenders(scores, self.k + RIVALS))
+        order = np.argsort(-scores[best], kind="stable")[: self.k + RIVALS]
+        head, ranks = best[order], rank(scores[best])[order]
         if getattr(self.model, "gives_counts", False):
-            return Chart(members[head], ranks[head], scores[head])
+            return Chart(members[head], ranks, scores[head])
         # The guess for a place is what that place of the chart has lately been worth.
         worth = np.sort(decay.weighted_count(past, decay.WEEK)[members])[::-1]
-        return Chart(members[head], ranks[head], worth[: len(head)].copy())
+        return Chart(members[head], ranks, worth[: len(head)].copy())
 
     def _outcome(self, panel: Panel) -> Outcome:
         slot, members = panel.n_slots - 1, self._members(panel)

@@ -11,7 +11,7 @@ from earlyrev.affinity.settings import RankSettings
 from earlyrev.ours.forecasts import decay
 from earlyrev.ours.forecasts.predictors import Predictors, predictors, standing
 
-GROUPS = ("launch", "bursts", "raters")
+GROUPS = ("launch",)
 RATE_WEIGHTS = (1, 0.4, 0.55, 0.7, 0.8, 0.9, 1)
 """Where the weights of the group "rates" start. All others start at zero."""
 RIDGE = 6  # how firmly the weights are held there

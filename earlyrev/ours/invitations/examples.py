@@ -41,16 +41,17 @@ def past_launches(past: Past, seed: int = 0) -> Examples:
     products = log.reviewed_products()
     rows, user, early = log.offsets(), log["user"], log["stage"] == EARLY
     products = products.assign(day=log["day"][rows[products.index]])
-    products = products[products["day"] > past.days[0]].sort_values("day", kind="stable")
+    began, ended = history["day"].min(), history["day"].max()
+    products = products[products["day"] > began].sort_values("day", kind="stable")
     products = products.tail(MAX_LAUNCHES)
-    everyone = np.flatnonzero(history.count("user"))
+    everyone = past.known
     place = earlier_reviews(log) + 1
-    leads = rng.uniform(-1, 1, len(products)).clip(min=0) * LEAD * np.ptp(past.days)
+    leads = rng.uniform(-1, 1, len(products)).clip(min=0) * LEAD * (ended - began)
     weights = 0.5 ** np.linspace(2, 0, len(products))
 
     groups = [(np.empty((0, len(NAMES)), np.float32), np.empty(0), np.empty(0))]
     for product, lead, weight in zip(products.itertuples(), leads, weights, strict=True):
-        day = max(int(product.day - lead), past.days[0] + 1)
+        day = max(int(product.day - lead), began + 1)
         own = np.arange(rows[product.Index], rows[product.Index + 1])
         first = own[np.lexsort((rng.random(len(own)), place[own]))[:MAX_REVIEWERS]]
         credit = np.where(early[first], 1, 1 / place[first])

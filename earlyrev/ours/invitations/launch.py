@@ -20,7 +20,7 @@ from earlyrev.logs.duplicates import first_reviews
 from earlyrev.logs.log import ReviewLog
 from earlyrev.ours.invitations.signals import MIN_REVIEWS
 from earlyrev.parallel import side_by_side
-from earlyrev.reviewers.embeddings import Titles
+from earlyrev.reviewers.embeddings import MOST_TITLES, Titles
 from earlyrev.reviewers.lifetimes import lifetimes
 from earlyrev.reviewers.rankers.base import (
     BASELINES,
@@ -34,29 +34,47 @@ from earlyrev.reviewers.rankers.base import (
 )
 from earlyrev.reviewers.stages import EARLY, label_stages
 from earlyrev.study import Settings, Study
-from earlyrev.top import in_top
+from earlyrev.top import contenders, in_top
 
 CUTOFFS = (20, 100)
 METRICS = tuple(f"Recall@{k}" for k in CUTOFFS)
 CUTS = np.linspace(0.6, 0.95, 8)
 """The log is cut where these shares of its reviews had been written."""
 MIN_PRODUCTS = 15
+LAUNCH_PAIRS, LAUNCH_TITLES = 1_000_000, 5000
+MOST_SCORES, FEWEST_LAUNCHES = 300_000_000, 100
+"""At a cut, launches times known users are kept to the first, down to that many launches."""
 
 
-def as_it_stands(log: ReviewLog, seed: int = 0) -> Training:
+def as_it_stands(log: ReviewLog, seed: int = 0, sampled: bool = False) -> Training:
     """Train on a log up to its end: no lifetime test, and stages by the reviews so far.
 
-    Stages are learnt from products with five reviews, or with two where few have five.
+    Stages are learnt from products with five reviews, or with two where few have five. If
+    `sampled`, a seeded sample of them stands in for a great many, in pairs and in titles.
     """
     history = first_reviews(log)
     size = history.count("product")
     least = MIN_REVIEWS if np.count_nonzero(size >= MIN_REVIEWS) >= MIN_PRODUCTS else 2
     staged = label_stages(history.where((size >= least)[history["product"]]))
-    return Training(staged, history, Titles(staged.reviewed_products(), seed), seed)
+    titles = Titles(
+        staged.reviewed_products(), seed, most=LAUNCH_TITLES if sampled else MOST_TITLES
+    )
+    return Training(staged, history, titles, seed, most_pairs=LAUNCH_PAIRS if sampled else None)
+
+
+def leaders(
+    model: Ranker, launch: Launch, known: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The top `k` of all `known` users with any who tie, by code, and their scores."""
+    users = model.shortlist(launch, k)
+    users = known if users is None else users
+    scores = user_scores(model, launch, users)
+    best = np.flatnonzero(contenders(scores, k))
+    return users[best], scores[best]
 
 
 class NewProduct(NamedTuple):
-    """A product launched after a cut. `early` holds its early reviewers' places among the known."""
+    """A product launched after a cut, its known `early` reviewers, and how many were `unknown`."""
 
     product: int
     launch: Launch
@@ -65,31 +83,42 @@ class NewProduct(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """What was known on one day, and the products launched from then until the next cut."""
+    """What was known on one day, and the products launched from then until the next cut.
+
+    `arrivals` are all of the `launches`, or a seeded sample of them.
+    """
 
     day: int
-    train: Training
+    log: ReviewLog
     known: np.ndarray
     arrivals: list[NewProduct]
+    launches: int
+    settings: "LaunchSettings"
 
     def __repr__(self) -> str:
         sizes = f"{len(self.known):,} known users, {len(self.arrivals):,} launches"
         return f"Cut({to_date(self.day)}, {sizes})"
 
-    def judge(self, name: str, ranker: Ranker) -> pd.DataFrame:
-        """Fit a fresh copy of `ranker`, and give its recall on each product."""
-        model, recalls = fitted(ranker, self.train), []
+    @property
+    def train(self) -> Training:
+        """All that came before. It is made anew each time, since eight would fill the memory."""
+        return as_it_stands(self.log.before(self.day), self.settings.seed, self.settings.sampled)
+
+    def judge(self, train: Training, name: str, ranker: Ranker) -> pd.DataFrame:
+        """Fit a fresh copy of `ranker` to `train`, and give its recall on each product."""
+        model, recalls = fitted(ranker, train), []
         alike: dict[Launch, list[NewProduct]] = {}
         for new in self.arrivals:
-            alike.setdefault(model.view(new.launch), []).append(new)
+            if len(new.early):
+                alike.setdefault(model.view(new.launch), []).append(new)
         for launch, arrivals in alike.items():
-            scores = user_scores(model, launch, self.known)
+            users, scores = leaders(model, launch, self.known, max(CUTOFFS))
             invited = [in_top(scores, k) for k in CUTOFFS]
-            recalls += [
-                (new.product, *(top[new.early].mean() for top in invited))
-                for new in arrivals
-                if len(new.early)
-            ]
+            for new in arrivals:
+                at = np.searchsorted(users, new.early).clip(max=len(users) - 1)
+                recalls.append(
+                    (new.product, *((top[at] * (users[at] == new.early)).mean() for top in invited))
+                )
         return pd.DataFrame(recalls, columns=["product", *METRICS]).assign(method=name)
 
 
@@ -101,13 +130,17 @@ class LaunchSettings(Settings):
         min_reviews: Reviews that a test product needs by the log's end.
         models: The names of the rankers to compare.
         seed: For every random draw.
+        sampled: Whether seeded samples of launches stand in for all of them on a large log.
+            The study's `samples` says where they did.
     """
 
     min_reviews: int = MIN_REVIEWS
     models: tuple[str, ...] = (*TABLE_4, "recent", "tfidf", "scout")
     seed: int = 0
+    sampled: bool = True
 
     def __post_init__(self) -> None:
+        self._one_of(sampled=(True, False))
         self._at_least(min_reviews=1, seed=0)
         self._names("models", RANKERS.known)
 
@@ -163,6 +196,23 @@ class LaunchStudy(Study):
         )
 
     @cached_property
+    def samples(self) -> list[str]:
+        """A sentence for each place where a seeded sample stands in for everything."""
+        judged, launches = np.sum([(len(cut.arrivals), cut.launches) for cut in self.cuts], axis=0)
+        found = [f"A seeded sample of {judged:,} of the {launches:,} launches is judged."]
+        found, train, models = (
+            found * bool(judged < launches),
+            self.cuts[-1].train,
+            self.settings.models,
+        )
+        if train.pairs.sampled and any(RANKERS.make(name).needs_order for name in models):
+            found.append(
+                "Methods that learn from pairs get those of a seeded sample of past launches, "
+                f"about {LAUNCH_PAIRS:,} pairs at a cut."
+            )
+        return found + train.titles.samples * ("merm" in models)
+
+    @cached_property
     def unknown_share(self) -> stats.Estimate:
         """The share of early reviewers who had written nothing by the cut: nobody can name them."""
         arrivals = [new for cut in self.cuts for new in cut.arrivals]
@@ -182,9 +232,10 @@ class LaunchStudy(Study):
         return pd.concat([recalls, unknown], ignore_index=True)
 
     def _compare(self, models: dict[str, Ranker]) -> Comparison:
-        jobs = [partial(cut.judge, *named) for cut in self.cuts for named in models.items()]
-        scores = pd.concat(side_by_side(jobs, "Cuts and methods"), ignore_index=True)
-        return Comparison(scores, METRICS, seed=self.settings.seed)
+        judges = (partial(cut.judge, cut.train) for cut in self.cuts)
+        jobs = (partial(judge, *named) for judge in judges for named in models.items())
+        scores = side_by_side(jobs, "Cuts and methods", len(self.cuts) * len(models))
+        return Comparison(pd.concat(scores, ignore_index=True), METRICS, seed=self.settings.seed)
 
     def _cuts(self) -> Iterator[Cut]:
         log = first_reviews(self.log)
@@ -194,20 +245,23 @@ class LaunchStudy(Study):
         rows, user = early.offsets(), early["user"]
         launched = lifetimes(log)["first"]
         launched = launched[log.count("product")[launched.index] >= self.settings.min_reviews]
+        rng = np.random.default_rng(self.settings.seed)
         for day, next_day in pairwise([*days, log.window[1] + 1]):
-            past = log.before(day)
-            known = np.flatnonzero(past.count("user"))
+            is_known = np.zeros(len(log.users), bool)
+            is_known[log["user"][log["day"] < day]] = True
+            known = np.flatnonzero(is_known)
             if not len(known):
                 continue
-            place = np.full(len(log.users), -1)
-            place[known] = np.arange(len(known))
-            products = log.products.loc[launched.index[launched.between(day, next_day - 1)]]
+            codes = judged = launched.index[launched.between(day, next_day - 1)]
+            most = max(MOST_SCORES // len(known), FEWEST_LAUNCHES)
+            if self.settings.sampled and len(codes) > most:
+                judged = np.sort(rng.choice(codes, most, replace=False))
             arrivals = []
-            for code, title, category in products[["title", "category"]].itertuples():
-                places = place[user[rows[code] : rows[code + 1]]]
+            for code, title, category in log.products.loc[
+                judged, ["title", "category"]
+            ].itertuples():
+                users = user[rows[code] : rows[code + 1]]
                 # The ranker is told the cut's day, as `invite` is, and not the true launch day.
-                launch = Launch(title, category, day)
-                arrivals.append(
-                    NewProduct(code, launch, places[places >= 0], int((places < 0).sum()))
-                )
-            yield Cut(day, as_it_stands(past, self.settings.seed), known, arrivals)
+                launch, named = Launch(title, category, day), users[is_known[users]]
+                arrivals.append(NewProduct(code, launch, named, len(users) - len(named)))
+            yield Cut(day, self.log, known, arrivals, len(codes), self.settings)

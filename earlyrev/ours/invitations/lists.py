@@ -14,11 +14,10 @@ from earlyrev.logs.log import ReviewLog
 from earlyrev.logs.read import read_products
 from earlyrev.logs.spelling import Spellings
 from earlyrev.models import label
-from earlyrev.ours.invitations.launch import as_it_stands
+from earlyrev.ours.invitations.launch import as_it_stands, leaders
 from earlyrev.ours.invitations.signals import Past
-from earlyrev.reviewers.rankers.base import RANKERS, Launch, Ranker, fitted, user_scores
+from earlyrev.reviewers.rankers.base import RANKERS, Launch, Ranker, fitted
 from earlyrev.study import at_least
-from earlyrev.top import contenders
 
 RECENT_DAYS = 365
 COLUMNS = ["product", "rank", "user", "score", "reason"]
@@ -67,15 +66,14 @@ def invite(
             f"{label(model)} learns from the order of a product's reviews, and no product has "
             "reviews on two days. Choose another `model`, such as scout."
         )
-    past = train.once(Past)
+    past, spellings = train.once(Past), Spellings(train.history.reviewed_products())
     lots = np.random.default_rng(seed).permutation(len(known))
 
     @cache
     def top(launch: Launch) -> tuple[np.ndarray, np.ndarray]:
-        scores = user_scores(ranker, launch, known)
-        best = np.flatnonzero(contenders(scores, k))
-        best = best[np.lexsort((lots[best], -scores[best]))[:k]]
-        return known[best], scores[best]
+        users, scores = leaders(ranker, launch, known, k)
+        best = np.lexsort((lots[np.searchsorted(known, users)], -scores))[:k]
+        return users[best], scores[best]
 
     @cache
     def invitations(launch: Launch) -> pd.DataFrame:
@@ -95,7 +93,7 @@ def invite(
             ranker = fitted(chosen, train)
         described = new[["product", "title", "category"]].to_numpy()
         for product, title, category in progress.track(described, "Products"):
-            launch = Launch(title, next(iter(past.spellings.of(category)), ""), log.window[1] + 1)
+            launch = Launch(title, next(iter(spellings.of(category)), ""), log.window[1] + 1)
             tables.append(invitations(launch).assign(product=product or title or "new product"))
     return (
         pd.concat(tables, ignore_index=True)[COLUMNS] if tables else pd.DataFrame(columns=COLUMNS)
@@ -110,20 +108,20 @@ def unseen_categories(log: ReviewLog, categories: Iterable[str]) -> list[str]:
 
 def reasons(past: Past, launch: Launch, users: np.ndarray) -> list[str]:
     """For each user, facts that a seller can check. They are the same whichever model chose."""
-    likeness, timelines, found = past.likeness(launch), past.timelines, []
-    carries = past.in_category(launch)
+    products, timelines, found = past.catalogue, past.timelines, []
+    likeness, carries = products.likeness(launch), products.in_category(launch.category)
     for user in users:
-        own = slice(*timelines.rows[user : user + 2])
-        day, product = timelines.day[own], timelines.product[own]
+        own = timelines.reviews[slice(*timelines.rows[user : user + 2])]
+        day, product = own["day"].astype(int), own["product"]
         recent = day >= launch.day - RECENT_DAYS
-        early = np.count_nonzero(recent & (timelines.early_since[own] < launch.day))
+        early = np.count_nonzero(recent & (own["early_since"] < launch.day))
         facts = [f"last active {to_date(day[-1])}"]
         if recent.any():
             facts.append(f"early in {early} of {recent.sum()} in the last year")
-        if in_category := np.count_nonzero(carries[product]):
+        if in_category := np.count_nonzero(carries[products.kind[product]]):
             facts.append(f"{in_category} in {launch.category}")
         if likeness[product].any():
-            nearest = past.log.products["title"].iat[product[likeness[product].argmax()]]
+            nearest = products.titles[product[likeness[product].argmax()]]
             facts.append(f'most alike: "{nearest}"')
         found.append("; ".join(facts))
     return found

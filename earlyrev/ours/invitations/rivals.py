@@ -3,15 +3,13 @@
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import hstack
 
-from earlyrev.logs.spelling import product_labels, tokens
-from earlyrev.ours.invitations.signals import HALF_LIVES, MIN_REVIEWS, Past
+from earlyrev.logs.spelling import tokens
+from earlyrev.ours.invitations.signals import HALF_LIVES, MIN_REVIEWS, NEVER, Past
 from earlyrev.reviewers.rankers.base import Launch, Ranker, Training, ranker
 from earlyrev.reviewers.stages import earlier_reviews
 from earlyrev.top import in_top
-
-DESCRIPTION = ["title", "category", "categories"]
 
 
 @ranker("recent")
@@ -27,23 +25,17 @@ class Recent(Ranker):
 
     def fit(self, train: Training) -> Self:
         self.past, history = train.once(Past), train.history
+        self.alike = np.ones(len(self.past.catalogue.codes), np.float32)
         day = int(np.quantile(history["day"], 0.9))
         later = history.where((history["day"] >= day) & (earlier_reviews(history) < MIN_REVIEWS))
-        counts = self.past.signals(Launch("", "", day), np.arange(len(history.users)))
-        found = [
-            in_top(counts[:, life], 100) @ later.count("user") for life in range(len(HALF_LIVES))
-        ]
+        writers, found = later.count("user")[self.past.known], []
+        for self.life in range(len(HALF_LIVES)):
+            found.append(in_top(self.score(Launch("", "", day), self.past.known), 100) @ writers)
         self.life = int(np.argmax(found))
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        return self.past.signals(self.view(launch), users)[:, self.life]
-
-
-def terms(title: str, category: str, categories: str = "") -> list[str]:
-    """The words of a product's title, and each of its labels. To have none is a term too."""
-    names = product_labels(category, categories) or [""]
-    return [*tokens(title), *(f"in {name}" for name in names)]
+        return self.past.totals(users, launch.day, self.alike, self.past.fading[:, self.life])
 
 
 @ranker("tfidf")
@@ -56,28 +48,21 @@ class Profile(Ranker):
     needs_order = False
 
     def fit(self, train: Training) -> Self:
-        from sklearn.feature_extraction.text import TfidfVectorizer
+        from sklearn.feature_extraction.text import TfidfTransformer
 
-        history = train.history
-        products = history.reviewed_products()
-        self.tfidf = TfidfVectorizer(analyzer=lambda row: terms(*row))
-        described = self.tfidf.fit_transform(products[DESCRIPTION].to_numpy())
-        reviewed = csr_array(
-            (
-                np.ones(len(history)),
-                (history["user"], products.index.searchsorted(history["product"])),
-            ),
-            shape=(len(history.users), len(products)),
+        self.past = train.once(Past)
+        products = self.past.catalogue
+        counts = hstack(
+            [products.words.counts.tocsr(), products.labels.counts.tocsr()[products.kind]]
         )
-        self.profiles = (reviewed @ described).tocsc()
+        self.tfidf = TfidfTransformer().fit(counts)
+        self.described = self.tfidf.transform(counts).tocsc()
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        columns, scores = self.tfidf.vocabulary_, np.zeros(self.profiles.shape[0])
+        words, labels = self.past.catalogue.words.columns, self.past.catalogue.labels.columns
+        columns = [words[word] for word in tokens(launch.title) if word in words]
+        columns += [len(words) + labels[name] for name in [launch.category] if name in labels]
         # Scaling the new product's vector to unit length would not change the order of users.
-        for column in (columns[t] for t in terms(launch.title, launch.category) if t in columns):
-            rows = slice(*self.profiles.indptr[column : column + 2])
-            scores[self.profiles.indices[rows]] += (
-                self.profiles.data[rows] * self.tfidf.idf_[column]
-            )
-        return scores[users]
+        cosines = self.described[:, columns] @ self.tfidf.idf_[columns].astype(np.float32)
+        return self.past.totals(users, NEVER, cosines, np.ones(1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from earlyrev.ours.invitations.examples import Examples, past_launches
 from earlyrev.ours.invitations.signals import EXTRAS, NAMES, Past
+from earlyrev.parallel import Once
 from earlyrev.reviewers.rankers.base import Launch, Ranker, Training, ranker
 from earlyrev.top import contenders
 
@@ -27,6 +28,9 @@ PRIOR = {"reviews 80": 0.5, "reviews inf": 0.25, "category 320": 0.25}
 """The weights on log counts that stand where a log has too few launches to learn from."""
 MIN_LAUNCHES_FOR_TREES = 50
 SHORTLIST = 3000
+SPARE = 4  # a category's leaders are kept this many shortlists deep
+ROUNDING = 1e-3  # far more than a score in single precision can be off by
+BLOCK = 4096  # users whose signals stay in the processor's cache
 TREES: dict[str, Any] = {
     "learning_rate": 0.07,
     "num_leaves": 8,
@@ -59,7 +63,7 @@ class Scout(Ranker):
     def fit(self, train: Training) -> Self:
         from scipy.optimize import minimize
 
-        self.past = train.once(Past)
+        self.past, self._once = train.once(Past), Once()
         examples = past_launches(self.past, train.seed)
         self.used = ~np.isin(NAMES, [name for group in self.without for name in SIGNALS[group]])
         signals = examples.signals * self.used
@@ -86,30 +90,79 @@ class Scout(Ranker):
 
             linear = terms @ self.weights
             objective = {"objective": lambda more, _: _choices(examples, linear + more)[1:]}
-            rows = lightgbm.Dataset(_inputs(signals, terms, linear), examples.credit)
+            rows = lightgbm.Dataset(_inputs(signals, linear), examples.credit)
             self.booster = lightgbm.train(TREES | objective | {"seed": 1}, rows, self.trees)
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        signals = self.past.signals(launch, users) * self.used
-        terms = _terms(signals)
-        # Summed row by row, so that users with the same past tie exactly.
-        scores = np.einsum("ij,j->i", terms, self.weights).astype(np.float64)
+        signals = self.past.signals(launch, users)
+        scores = self._linear(signals)
         if self.booster is None:
             return scores
         best = contenders(scores, SHORTLIST)
-        inputs = _inputs(signals[best], terms[best], scores[best].astype(np.float32))
+        inputs = _inputs(signals[best] * self.used, scores[best].astype(np.float32))
         correction = np.asarray(self.booster.predict(inputs, num_threads=1))
         scores[best] += correction
         scores[~best] += correction.min()
         return scores
 
+    def shortlist(self, launch: Launch, k: int) -> np.ndarray | None:
+        """Those who reviewed a like title, and the best of the rest, whose scores ignore it."""
+        depth, untitled = max(k, SHORTLIST), launch._replace(title="")
+        if len(self.past.known) <= depth:
+            return None
+        leaders, scores = self._once(
+            (untitled, depth), lambda: self._leaders(untitled, SPARE * depth)
+        )
+        chosen = self.past.reviewers(self.past.catalogue.likeness(launch) > 0)
+        rest = scores[~chosen[leaders]]
+        if len(rest) < depth or rest[depth - 1] < scores[-1] + ROUNDING:
+            return None
+        chosen[leaders[scores >= rest[depth - 1]]] = True
+        return np.flatnonzero(chosen)
+
+    def _leaders(self, launch: Launch, depth: int) -> tuple[np.ndarray, np.ndarray]:
+        """The best users for a product with no title, in order, and their linear scores."""
+        past, known = self.past, self.past.known
+        products = past.catalogue.in_category(launch.category)[past.catalogue.kind]
+        inside = past.reviewers(products > 0)[known]
+        # Outside a category, its share moves all scores alike. So one order serves every category.
+        blank, share = Launch("", "", launch.day), float(past.share(launch) > 0)
+        outside = self._once(
+            (blank, share, "outside"), lambda: self._in_blocks(blank, known, share)
+        )
+        users = np.append(known[inside], known[~inside][contenders(outside[~inside], depth)])
+        scores = self._in_blocks(launch, users, past.share(launch))
+        best = np.argsort(-scores)[:depth]
+        return users[best], scores[best]
+
+    def _in_blocks(self, launch: Launch, users: np.ndarray, share: float) -> np.ndarray:
+        scores = []
+        for block in np.array_split(users, len(users) // (16 * BLOCK) + 1):
+            signals = self.past.signals(launch, block)
+            signals[:, NAMES.index("category share")] = share
+            scores.append(self._linear(signals))
+        return np.concatenate(scores)
+
+    def _linear(self, signals: np.ndarray) -> np.ndarray:
+        blocks = np.array_split(signals, len(signals) // BLOCK + 1)
+        # Summed row by row, so that users with the same past tie exactly.
+        sums = [np.einsum("ij,j->i", _terms(block * self.used), self.weights) for block in blocks]
+        return np.concatenate(sums, dtype=np.float64)
+
 
 def _terms(signals: np.ndarray) -> np.ndarray:
     """Two logarithms of each count, the user's ages, and how the user favours the category."""
+    column, counts = dict(zip(NAMES, signals.T, strict=True)), signals[:, :COUNTS]
+    ages = np.log1p([column["since last"], column["since first"]])
+    others = [*ages, np.sqrt(column["best title"]), column["reviews inf"] > 0, *_lifts(signals)]
+    return np.hstack([np.log(counts + 0.03), np.log1p(counts), np.transpose(others)])
+
+
+def _lifts(signals: np.ndarray) -> list[np.ndarray]:
     column = dict(zip(NAMES, signals.T, strict=True))
-    counts, share = signals[:, :COUNTS], column["category share"]
-    lifts = [
+    share = column["category share"]
+    return [
         np.log(
             (column[f"category {life}"] + prior * share + 1e-3)
             / ((column[f"reviews {life}"] + prior) * (share + 1e-3))
@@ -117,13 +170,10 @@ def _terms(signals: np.ndarray) -> np.ndarray:
         * (share > 0)
         for life, prior in LIFTS
     ]
-    ages = np.log1p([column["since last"], column["since first"]])
-    others = [*ages, np.sqrt(column["best title"]), column["reviews inf"] > 0, *lifts]
-    return np.hstack([np.log(counts + 0.03), np.log1p(counts), np.transpose(others)])
 
 
-def _inputs(signals: np.ndarray, terms: np.ndarray, linear: np.ndarray) -> np.ndarray:
-    return np.column_stack([signals, terms[:, -len(LIFTS) :], linear])
+def _inputs(signals: np.ndarray, linear: np.ndarray) -> np.ndarray:
+    return np.column_stack([signals, *_lifts(signals), linear])
 
 
 def _choices(examples: Examples, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

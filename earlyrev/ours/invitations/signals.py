@@ -1,13 +1,13 @@
 """What a user's past says about a new product, using only reviews from before its launch day."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from earlyrev.compiling import compiled
 from earlyrev.logs.log import ReviewLog
-from earlyrev.logs.spelling import Spellings, product_labels, tokens
+from earlyrev.ours.invitations.catalogue import Catalogue
+from earlyrev.parallel import Once
 from earlyrev.reviewers.rankers.base import Launch
 from earlyrev.reviewers.stages import BOUNDS, earlier_reviews
 
@@ -19,56 +19,42 @@ LATEST = 1000
 """Only this many of a user's latest reviews are read, so that no user costs more than that."""
 MIN_REVIEWS = 5
 """A review counts as early only once its product has this many."""
-NEVER = np.iinfo(np.int32).max
+NEVER = np.iinfo(np.uint16).max
+REVIEW = np.dtype([("day", "u2"), ("early_since", "u2"), ("product", "i4"), ("fresh", "f4")])
 
 
 class Timelines(NamedTuple):
-    """Reviews sorted by user and day. User code u has the rows ``rows[u]:rows[u + 1]``."""
+    """Reviews sorted by user and day. User code u has ``reviews[rows[u]:rows[u + 1]]``.
+
+    A review's `product` is its number in the catalogue, and `fresh` is 1 / its place there.
+    """
 
     rows: np.ndarray
-    day: np.ndarray
-    product: np.ndarray
-    fresh: np.ndarray
-    early_since: np.ndarray
-
-
-class Category(NamedTuple):
-    """The `products` with a label. Of their reviews' `days`, the first i weigh ``reviews[i]``."""
-
-    products: np.ndarray
-    weights: np.ndarray
-    days: np.ndarray
     reviews: np.ndarray
 
 
 class Past:
-    """A log, indexed so that any user's signals can be read off as they stood on any day."""
+    """A log, indexed so that any user's signals can be read off as they stood on any day.
+
+    Attributes:
+        authors: Every review's user, in the order of their days.
+        known: The codes of the users who have a review.
+    """
 
     def __init__(self, log: ReviewLog) -> None:
-        self.log = log
-        product, day, offsets = log["product"], log["day"], log.offsets()
-        earlier = earlier_reviews(log)
-        # A review is early from the day that enough others have followed it, and then for good.
-        needed = np.maximum(np.floor(earlier / BOUNDS[0] + 1e-9).astype(int), MIN_REVIEWS - 1)
-        decider = offsets[product] + needed
-        reached = decider < offsets[product + 1]
-        early_since = np.where(reached, day[np.where(reached, decider, 0)], NEVER)
-        order = np.lexsort((day, log["user"]))
-        columns = day, product, 1 / (1 + earlier), early_since
-        rows = np.append(0, log.count("user").cumsum())
-        self.timelines = Timelines(rows, *(column[order] for column in columns))
-
-        reviewed = np.flatnonzero(np.diff(offsets))
-        launched = day[offsets[reviewed]]
-        by_launch = np.argsort(launched, kind="stable")
-        self._products, self._launch_days = reviewed[by_launch], launched[by_launch]
-        self._index_titles(log.products["title"].iloc[self._products].tolist())
-        by_day = np.argsort(day, kind="stable")
-        self.days, self.authors = day[by_day], log["user"][by_day]
-        self.spellings = Spellings(log.products.iloc[reviewed])
-        self._reviewed, self._offsets = reviewed, offsets
-        self._categories: dict[str, Category] = {}
-        self._decay = 0.5 ** (np.arange(log.window[1] - log.window[0] + 2)[:, None] / HALF_LIVES)
+        self.log, self.catalogue, self._once = log, Catalogue(log), Once()
+        self._offsets, written = log.offsets(), log.count("user")
+        self._before = np.append(0, np.bincount(log["day"], minlength=log.window[1] + 1).cumsum())
+        self.known, rows = np.flatnonzero(written), np.append(0, written.cumsum())
+        self.authors, self.timelines = (
+            np.empty(len(log), np.int32),
+            Timelines(rows, np.empty(len(log), REVIEW)),
+        )
+        number = np.zeros(len(log.products), np.int32)
+        number[self.catalogue.codes] = np.arange(len(self.catalogue.codes))
+        columns = log["user"], log["product"], log["day"], earlier_reviews(log)
+        _arrange(*columns, self._offsets, number, self._before, self.authors, self.timelines)
+        self.fading = 0.5 ** (np.arange(log.window[1] - log.window[0] + 2)[:, None] / HALF_LIVES)
 
     def signals(self, launch: Launch, users: np.ndarray) -> np.ndarray:
         """A row for each user and a column for each of `NAMES`.
@@ -77,68 +63,96 @@ class Past:
         "fresh" weights a review by 1 / its place on the product, and "title" by the likeness of
         that product's title to the new one.
         """
-        in_category, likeness = self.in_category(launch), self.likeness(launch)
-        table = _scan(self.timelines, users, launch.day, in_category, likeness, self._decay)
-        category = self._category(launch.category)
-        own = category.reviews[np.searchsorted(category.days, np.int32(launch.day))]
-        table[:, -1] = own / max(self.reviews_before(launch.day), 1)
+        products = self.catalogue
+        weights = products.kind, products.in_category(launch.category), products.likeness(launch)
+        table = _scan(self.timelines, users, launch.day, *weights, self.fading)
+        table[:, -1] = self.share(launch)
         return table
 
-    def in_category(self, launch: Launch) -> np.ndarray:
-        """For each product code, how far it belongs to the launch's category, from 0 to 1."""
-        category = self._category(launch.category)
-        weights = np.zeros(len(self.log.products), np.float32)
-        weights[category.products] = category.weights
-        return weights
+    def totals(
+        self, users: np.ndarray, day: int, by_product: np.ndarray, by_age: np.ndarray
+    ) -> np.ndarray:
+        """Each user's reviews before `day`, weighted by their products and their ages in days."""
+        return _totals(self.timelines, users, day, by_product, by_age)
+
+    def share(self, launch: Launch) -> float:
+        """The part of the reviews before the launch that were in its category."""
+        before = self._once(launch.category, lambda: self._category_before(launch.category))
+        return before[min(launch.day, len(before) - 1)] / max(self.reviews_before(launch.day), 1)
 
     def reviews_before(self, day: int) -> int:
-        """How many of `days` and `authors` lie before `day`."""
-        return int(np.searchsorted(self.days, np.int32(day)))
+        """How many of `authors` wrote before `day`."""
+        return int(self._before[min(day, len(self._before) - 1)])
 
-    def likeness(self, launch: Launch) -> np.ndarray:
-        """For each product code, the words that its title shares with the new one, by rarity.
+    def reviewers(self, products: np.ndarray) -> np.ndarray:
+        """For each user code, whether it reviewed one of the products that `products` marks."""
+        marked = np.zeros(len(self.log.users), bool)
+        marked[self.log["user"][self._rows(np.flatnonzero(products))[0]]] = True
+        return marked
 
-        Rarity is the inverse document frequency among the products launched by then.
-        """
-        known = np.searchsorted(self._launch_days, np.int32(launch.day))
-        likeness = np.zeros(len(self.log.products), np.float32)
-        words = sorted(set(tokens(launch.title)))
-        for word in words:
-            places = self._with_word.get(word, np.empty(0, int))
-            places = places[: np.searchsorted(places, known)]
-            rarity = np.log((known + 1) / (len(places) + 1)) / np.log(known + 2)
-            likeness[self._products[places]] += rarity**4 / np.sqrt(
-                self._words[places] * len(words)
-            )
-        return likeness
+    def _rows(self, products: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The log's rows on these products, and how many each has."""
+        codes = self.catalogue.codes[products]
+        ends = self._offsets[codes + 1]
+        sizes = ends - self._offsets[codes]
+        return np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes), sizes
 
-    def _category(self, name: str) -> Category:
-        """A product belongs wholly to its main category, and by 1 / n to another of n labels."""
-        if name not in self._categories:
-            codes = self._reviewed[self.spellings.carrying(name)]
-            described = self.log.products[["category", "categories"]].iloc[codes].to_numpy()
-            weights = np.array(
-                [
-                    1 if main == name else 1 / len(product_labels(main, rest))
-                    for main, rest in described
-                ]
-            )
-            ends = self._offsets[codes + 1]
-            sizes = ends - self._offsets[codes]
-            days = self.log["day"][np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)]
-            by_day = np.argsort(days, kind="stable")
-            reviews = np.append(0, weights.repeat(sizes)[by_day].cumsum())
-            self._categories[name] = Category(codes, weights, days[by_day], reviews)
-        return self._categories[name]
+    def _category_before(self, name: str) -> np.ndarray:
+        weights = self.catalogue.in_category(name)[self.catalogue.kind]
+        products = np.flatnonzero(weights)
+        rows, sizes = self._rows(products)
+        daily = np.bincount(
+            self.log["day"][rows], weights[products].repeat(sizes), len(self._before) - 1
+        )
+        return np.append(0, daily.cumsum())
 
-    def _index_titles(self, titles: list[str]) -> None:
-        places, self._words = defaultdict(list), np.ones(len(titles))
-        for place, title in enumerate(titles):
-            words = set(tokens(title))
-            self._words[place] = len(words)
-            for word in words:
-                places[word].append(place)
-        self._with_word = {word: np.array(found) for word, found in places.items()}
+
+@compiled()
+def _arrange(
+    user: np.ndarray,
+    product: np.ndarray,
+    day: np.ndarray,
+    earlier: np.ndarray,
+    offsets: np.ndarray,
+    number: np.ndarray,
+    before: np.ndarray,
+    authors: np.ndarray,
+    timelines: Timelines,
+) -> None:
+    """Fill `authors` and `timelines` by two counting sorts, first by day and then by user."""
+    by_day, free = np.empty(len(day), REVIEW), before.copy()
+    for row in range(len(day)):
+        review, authors[free[day[row]]] = by_day[free[day[row]]], user[row]
+        free[day[row]] += 1
+        review.day, review.product, review.fresh = (
+            day[row],
+            number[product[row]],
+            1 / (1 + earlier[row]),
+        )
+        # A review is early from the day that enough others have followed it, and then for good.
+        decider = offsets[product[row]] + max(int(earlier[row] / BOUNDS[0] + 1e-9), MIN_REVIEWS - 1)
+        review.early_since = day[decider] if decider < offsets[product[row] + 1] else NEVER
+    free = timelines.rows.copy()
+    for row, author in enumerate(authors):
+        timelines.reviews[free[author]] = by_day[row]
+        free[author] += 1
+
+
+@compiled()
+def _totals(
+    past: Timelines, users: np.ndarray, today: int, by_product: np.ndarray, by_age: np.ndarray
+) -> np.ndarray:
+    totals = np.empty(len(users), np.float32)
+    for i, user in enumerate(users):
+        total = 0.0
+        for row in range(past.rows[user], past.rows[user + 1]):
+            review = past.reviews[row]
+            if review.day < today:
+                total += (
+                    by_product[review.product] * by_age[min(today - review.day, len(by_age) - 1)]
+                )
+        totals[i] = total
+    return totals
 
 
 @compiled()
@@ -146,31 +160,43 @@ def _scan(
     past: Timelines,
     users: np.ndarray,
     today: int,
+    kind: np.ndarray,
     in_category: np.ndarray,
     likeness: np.ndarray,
-    decay: np.ndarray,
+    fading: np.ndarray,
 ) -> np.ndarray:
     table = np.zeros((len(users), len(NAMES)), np.float32)
-    lives = len(HALF_LIVES)
-    sums, weights = np.empty((len(KINDS), lives)), np.empty(len(KINDS))
+    lives, reviews = len(HALF_LIVES), past.reviews
+    sums = np.empty((len(KINDS), lives))
     for i, user in enumerate(users):
-        first = past.rows[user]
-        end = first + np.searchsorted(past.day[first : past.rows[user + 1]], today)
+        first, end = past.rows[user], past.rows[user + 1]
+        while end > first and reviews[end - 1].day >= today:
+            end -= 1
         if end == first:
             continue
         sums[:], best = 0.0, 0.0
         for row in range(max(first, end - LATEST), end):
-            early, same = past.early_since[row] < today, in_category[past.product[row]]
-            alike = likeness[past.product[row]]
+            review = reviews[row]
+            new_day = row == first or review.day != reviews[row - 1].day
+            same, alike = in_category[kind[review.product]], likeness[review.product]
             best = max(best, alike)
-            weights[0], weights[1] = 1.0, row == first or past.day[row] != past.day[row - 1]
-            weights[2], weights[3] = early, past.fresh[row]
-            weights[4], weights[5], weights[6] = same, same * past.fresh[row], alike
-            age = min(today - past.day[row], len(decay) - 1)
-            for kind in range(len(KINDS)):
-                for life in range(lives):
-                    sums[kind, life] += weights[kind] * decay[age, life]
-        table[i, : sums.size] = sums.ravel()
-        table[i, -4], table[i, -3] = today - past.day[end - 1], today - past.day[first]
+            early, fresh = review.early_since < today, review.fresh
+            weights = (
+                1.0,
+                1.0 * new_day,
+                1.0 * early,
+                1.0 * fresh,
+                1.0 * same,
+                1.0 * same * fresh,
+                1.0 * alike,
+            )
+            age = min(today - review.day, len(fading) - 1)
+            for life in range(len(HALF_LIVES)):
+                for at in range(len(KINDS)):
+                    sums[at, life] += weights[at] * fading[age, life]
+        for at in range(len(KINDS)):
+            for life in range(lives):
+                table[i, at * lives + life] = sums[at, life]
+        table[i, -4], table[i, -3] = today - reviews[end - 1].day, today - reviews[first].day
         table[i, -2] = best
     return table

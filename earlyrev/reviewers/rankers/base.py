@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs.log import ReviewLog
 from earlyrev.models import Registry, as_call, checked, fresh, label
+from earlyrev.parallel import Once
 from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.pairs import Pairs, sample_pairs
 
@@ -62,6 +63,8 @@ class Training:
         titles: The source of product vectors.
         seed: For every random draw.
         eligible: Which user codes may be candidates. None means all.
+        most_pairs: If given, `pairs` come from a seeded sample of the products, and are about
+            that many.
     """
 
     log: ReviewLog
@@ -69,7 +72,8 @@ class Training:
     titles: Titles
     seed: int = 0
     eligible: np.ndarray | None = None
-    _derived: dict[Callable, Any] = field(default_factory=dict, init=False)
+    most_pairs: int | None = None
+    _once: Once = field(default_factory=Once, init=False)
 
     def __repr__(self) -> str:
         return f"Training(<{self.log!r}>)"
@@ -79,16 +83,14 @@ class Training:
         """Train on all of a log that has stages."""
         return cls(log, log, Titles(log.reviewed_products(), seed), seed)
 
-    @cached_property
+    @property
     def pairs(self) -> Pairs:
         """The competitions, the same for every pairwise method."""
-        return sample_pairs(self.log, self.seed)
+        return self._once(Pairs, lambda: sample_pairs(self.log, self.seed, self.most_pairs))
 
     def once(self, derive: Callable[[ReviewLog], T]) -> T:
         """``derive(history)``, worked out once for all rankers."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self.history)
-        return self._derived[derive]
+        return self._once(derive, lambda: derive(self.history))
 
     @cached_property
     def products(self) -> np.ndarray:
@@ -137,6 +139,13 @@ class Ranker(ABC):
     def view(self, launch: Launch) -> Launch:
         """The part of `launch` that `score` reads. Products that look alike are scored once."""
         return launch if self.reads_product else Launch("", "", launch.day)
+
+    def shortlist(self, launch: Launch, k: int) -> np.ndarray | None:
+        """The codes of some known users, in order, or None for all of them.
+
+        Scoring only these must give the same top `k`, ties and scores as scoring everyone.
+        """
+        return None
 
     def __repr__(self) -> str:
         return as_call(self)

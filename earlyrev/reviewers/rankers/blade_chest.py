@@ -33,7 +33,7 @@ class BladeChest(Descent):
     grid: ClassVar = {"rate": (0.002, 0.01), "penalty": (0.01, 0.1, 1.0)}
 
     def start(self, train: Training, players: np.ndarray, rng: np.random.Generator) -> None:
-        n = len(train.log.users)
+        n, self.number = train.pairs.players, train.pairs.number
         self.blade, self.chest = np.zeros((2, n, self.dimensions), np.float32)
         self.bias = np.zeros(n)
         for side in (self.blade, self.chest):
@@ -46,18 +46,19 @@ class BladeChest(Descent):
         )
 
     def matchups(self, users: np.ndarray, opponents: np.ndarray) -> np.ndarray:
-        """The matrix :math:`M`, with its squares multiplied out."""
+        """The matrix :math:`M` between two lists of players, with its squares multiplied out."""
         (b, c), (b_j, c_j) = ((self.blade[who], self.chest[who]) for who in (users, opponents))
         own = (c * c - b * b).sum(axis=1) + self.bias[users]
         theirs = (c_j * c_j - b_j * b_j).sum(axis=1) + self.bias[opponents]
         return (own[:, None] - theirs).astype(np.float32) + 2 * (b @ c_j.T - c @ b_j.T)
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        opponents = np.sort(users)[:: -(-len(users) // MAX_OPPONENTS)]
-        blocks = np.array_split(users, -(-len(users) // 10_000))
+        opponents = self.number[np.sort(users)[:: -(-len(users) // MAX_OPPONENTS)]]
+        players, place = np.unique(self.number[users], return_inverse=True)
+        blocks = np.array_split(players, -(-len(players) // 2000))
         # The logistic function is (1 + tanh(M / 2)) / 2, and meeting oneself adds 0 to the tanh.
         edge = [np.tanh(self.matchups(block, opponents) / 2).sum(axis=1) for block in blocks]
-        return 0.5 + np.concatenate(edge) / (2 * max(len(opponents) - 1, 1))
+        return 0.5 + np.concatenate(edge)[place] / (2 * max(len(opponents) - 1, 1))
 
 
 @compiled(fastmath=True)
@@ -75,7 +76,7 @@ def sgd_epoch(
     shrink = np.float32(2 * rate * penalty)
     for product in products:
         for pair in range(pairs.offsets[product], pairs.offsets[product + 1]):
-            i, j = pairs.user[pairs.winner[pair]], pairs.user[pairs.loser[pair]]
+            i, j = pairs.player[pairs.winner[pair]], pairs.player[pairs.loser[pair]]
             b_i, c_i, b_j, c_j = blade[i], chest[i], blade[j], chest[j]
             distance = np.float32(0)
             for d in range(len(b_i)):

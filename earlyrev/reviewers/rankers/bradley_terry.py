@@ -25,7 +25,8 @@ class BradleyTerry(OneNumber):
     grid: ClassVar = {"prior": (0.1, 1.0, 10.0, 100.0)}
 
     def strengths(self, train: Training) -> np.ndarray:
-        return log_strengths(*train.pairs.users(), len(train.log.users), self.prior)
+        pairs = train.pairs
+        return log_strengths(*pairs.games(), pairs.players, self.prior)[pairs.number]
 
 
 def log_strengths(

@@ -26,7 +26,7 @@ class Descent(Ranker):
 
     @abstractmethod
     def start(self, train: Training, players: np.ndarray, rng: np.random.Generator) -> None:
-        """Set the starting parameters: random for the user codes in `players`, zero for others."""
+        """Set the starting parameters: random for these `players` of the pairs, zero for others."""
 
     @abstractmethod
     def epoch(self, train: Training, products: np.ndarray, rate: float) -> tuple[float, float]:
@@ -60,4 +60,4 @@ class Descent(Ranker):
 
 
 def _players(train: Training, products: np.ndarray) -> np.ndarray:
-    return np.unique(train.log["user"][np.isin(train.log["product"], products)])
+    return np.unique(train.pairs.player[np.isin(train.log["product"], products)])

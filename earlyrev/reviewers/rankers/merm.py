@@ -18,7 +18,8 @@ class MERM(Descent):
     r"""Eq. 1: :math:`S(p, u) = v_p^\top v_u`, with :math:`v_p` frozen from labelled doc2vec.
 
     Algorithm 1 learns :math:`v_u` by SGD on Eq. 2, starting from uniform draws scaled to
-    `start_length` (1 in the paper). `dimensions` is :math:`2L`.
+    `start_length` (1 in the paper). `dimensions` is :math:`2L`. User code u has the vector
+    ``v_u[number[u]]``.
     """
 
     dimensions: int = 200
@@ -34,21 +35,26 @@ class MERM(Descent):
 
     def fit(self, train: Training) -> Self:
         self.encode = train.titles.encoder(self.dimensions)
-        described = train.log.reviewed_products()[["title", "category"]]
-        self.v_p = np.array([self.encode(*row) for row in described.to_numpy()])
+        self._contested, self.number = (
+            np.flatnonzero(np.diff(train.pairs.offsets)),
+            train.pairs.number,
+        )
+        described = train.log.products[["title", "category"]].iloc[self._contested]
+        self.v_p = np.array([self.encode(*row) for row in described.to_numpy()], np.float32)
+        self.v_p = self.v_p.reshape(-1, self.dimensions)
         return super().fit(train)
 
     def start(self, train: Training, players: np.ndarray, rng: np.random.Generator) -> None:
         drawn = rng.random((len(players), self.dimensions), np.float32) - 0.5
-        self.v_u = np.zeros((len(train.log.users), self.dimensions), np.float32)
+        self.v_u = np.zeros((train.pairs.players, self.dimensions), np.float32)
         self.v_u[players] = drawn * self.start_length / np.linalg.norm(drawn, axis=1, keepdims=True)
 
     def epoch(self, train: Training, products: np.ndarray, rate: float) -> tuple[float, float]:
-        vector_rows = np.searchsorted(train.products, products)
+        vector_rows = np.searchsorted(self._contested, products)
         return sgd_epoch(self.v_u, self.v_p, vector_rows, products, train.pairs, self.margin, rate)
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        return self.v_u[users] @ self.encode(launch.title, launch.category)
+        return _scores(self.v_u, self.encode(launch.title, launch.category), self.number, users)
 
 
 @compiled(fastmath=True)
@@ -69,11 +75,11 @@ def sgd_epoch(
     cost. Product ``products[i]`` has the vector ``v_p[vector_rows[i]]``.
     """
     loss, correct = 0.0, 0.0
-    largest = np.diff(pairs.rows).max()
+    largest = np.append(pairs.rows[products + 1] - pairs.rows[products], 0).max()
     before, score = np.empty(largest), np.empty(largest)
     for visit, product in enumerate(products):
         vector, first = v_p[vector_rows[visit]], pairs.rows[product]
-        users = pairs.user[first : pairs.rows[product + 1]]
+        users = pairs.player[first : pairs.rows[product + 1]]
         for i, user in enumerate(users):
             before[i] = score[i] = _dot(v_u[user], vector)
         length = _dot(vector, vector)
@@ -94,6 +100,15 @@ def sgd_epoch(
                 for d in range(len(vector)):
                     v_u[user, d] += multiple * vector[d]
     return loss, correct
+
+
+@compiled(fastmath=True)
+def _scores(v_u: np.ndarray, v_p: np.ndarray, number: np.ndarray, users: np.ndarray) -> np.ndarray:
+    scores = np.zeros(len(users))
+    for at, user in enumerate(users):
+        if number[user] < len(v_u) - 1:  # the last vector is zero
+            scores[at] = _dot(v_u[number[user]], v_p)
+    return scores
 
 
 @compiled(fastmath=True)

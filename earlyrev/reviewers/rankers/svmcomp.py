@@ -24,8 +24,8 @@ class SVMComp(OneNumber):
     def strengths(self, train: Training) -> np.ndarray:
         from scipy.optimize import minimize
 
-        winners, losers = train.pairs.users()
-        games = sum(np.bincount(side, minlength=len(train.log.users)) for side in (winners, losers))
+        winners, losers = train.pairs.games()
+        games = sum(np.bincount(side, minlength=train.pairs.players) for side in (winners, losers))
         # Scaling by the curvature evens out busy and quiet users, and saves most of the steps.
         scale = 1 / np.sqrt(1 + 4 * self.cost * games)
 
@@ -35,7 +35,8 @@ class SVMComp(OneNumber):
             return w @ w / 2 + 2 * self.cost * loss, scale * (w + 2 * self.cost * gradient)
 
         stop = {"ftol": 1e-11, "gtol": 1e-5}
-        return scale * minimize(objective, 0 * scale, jac=True, method="L-BFGS-B", options=stop).x
+        best = minimize(objective, 0 * scale, jac=True, method="L-BFGS-B", options=stop).x
+        return (scale * best)[train.pairs.number]
 
 
 @compiled()

@@ -25,9 +25,9 @@ class TrueSkill(OneNumber):
         launch = lifetimes(train.log)["first"].to_numpy()
         games = np.diff(train.pairs.offsets)[train.products]
         order = np.argsort(launch.repeat(games), kind="stable")
-        winners, losers = (side[order] for side in train.pairs.users())
-        mu, sigma = play(winners, losers, len(train.log.users))
-        return mu - 3 * sigma
+        winners, losers = (side[order] for side in train.pairs.games())
+        mu, sigma = play(winners, losers, train.pairs.players)
+        return (mu - 3 * sigma)[train.pairs.number]
 
 
 @compiled()
