@@ -41,7 +41,8 @@ def python(*arguments: object, folder: Path | None = None, patience: float = 0) 
     with TemporaryFile("w+") as output, TemporaryFile("w+") as notes:
         start, peak, stopped = time.perf_counter(), 0, ""
         command = [sys.executable, *map(str, arguments)]
-        job = psutil.Popen(command, stdout=output, stderr=notes, cwd=folder, start_new_session=True)
+        environment = os.environ | ({"PYTHONPATH": str(folder)} if folder else {})
+        job = psutil.Popen(command, stdout=output, stderr=notes, cwd=folder, env=environment)
         while job.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 family = [job, *job.children(recursive=True)]

@@ -1,5 +1,7 @@
 """The top k of a list of scores. No order of rows may decide a tie."""
 
+import heapq
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,7 +16,20 @@ def in_top(scores: ArrayLike, k: int) -> np.ndarray:
 
 def contenders(scores: np.ndarray, k: int) -> np.ndarray:
     """Which scores are among the `k` highest, or tie with one that is."""
-    return scores >= (np.partition(scores, -k)[-k] if len(scores) > k else -np.inf)
+    return scores >= (
+        highest(scores.astype(np.float64, copy=False), k)[-1] if len(scores) > k else -np.inf
+    )
+
+
+@compiled()
+def highest(scores: np.ndarray, k: int) -> np.ndarray:
+    """The `k` highest scores, the best first. Partitioning is slow where most of them tie."""
+    heap = list(scores[:k])
+    heapq.heapify(heap)
+    for score in scores[k:]:
+        if score > heap[0]:
+            heapq.heapreplace(heap, score)
+    return np.sort(np.array(heap))[::-1]
 
 
 @compiled()
@@ -22,7 +37,7 @@ def _chances(rows: np.ndarray, k: int) -> np.ndarray:
     chances = np.ones(rows.shape)
     if rows.shape[1] > k:
         for at, scores in enumerate(rows):
-            cut = np.partition(scores, len(scores) - k)[-k]
+            cut = highest(scores, k)[-1]
             above, tied = scores > cut, scores == cut
             chances[at] = above + tied * ((k - above.sum()) / tied.sum())
     return chances

@@ -40,6 +40,8 @@ with page.section():
     page.say(f"""Over {launch.windows["launches"].sum():,} launches, a hundred invitations by Scout reach {scout["value"]:.0%} of the known early reviewers,
     out of {launch.windows["known"].max():,} known users at most. Its gain over the best of the paper's methods is
     {interval(scout["gain"], scout["gain_low"], scout["gain_high"])}. {launch.unknown_share.value:.0%} of early reviewers were unknown at the cut.""")
+    for sentence in launch.samples:
+        page.say(sentence)
 
 # %% [markdown]
 # ## What will be on top

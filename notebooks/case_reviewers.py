@@ -145,6 +145,8 @@ with page.section():
     )
     page.say(f"""A user or product needs {settings.min_evaluated} reviews to be evaluated, which comes nearest to the paper's 14 to 18 reviews a user. In Table 4
     and both sweeps, the learned methods {"are tuned on their training folds" if settings.tune else "run as published, since the set is too large to tune"}.""")
+    for sentence in predicting.samples:
+        page.say(sentence)
 
 # %% tags=["learned"]
 with page.section():

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from earlyrev.compiling import compiled
-from earlyrev.top import contenders
+from earlyrev.top import contenders, highest
 
 KS = (5, 10, 15, 20, 25)
 METRICS = tuple(f"NDCG@{k}" for k in KS)
@@ -22,7 +22,7 @@ def ndcg(true_ranks: ArrayLike, scores: ArrayLike, ks: Sequence[int] = KS) -> np
     relevance, score = 1 / np.asarray(true_ranks, dtype=np.float64), np.asarray(scores, np.float64)
     depth = min(max(ks), len(relevance))
     discount = 1 / np.log2(np.arange(depth) + 2)
-    ideal = np.cumsum(np.sort(np.partition(relevance, -depth)[-depth:])[::-1] * discount)
+    ideal = np.cumsum(highest(relevance, depth) * discount)
     if score.ndim == 1:  # which spares sorting a whole catalogue
         head = contenders(score, depth)
         relevance, score = relevance[head], score[head]

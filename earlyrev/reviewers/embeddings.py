@@ -14,7 +14,7 @@ from earlyrev.parallel import Once
 
 EPOCHS = 40
 WINDOW = 5
-MOST_TITLES = 15_000  # doc2vec takes a second for about two thousand
+MOST_TITLES = 15_000  # doc2vec takes about a second for three thousand
 RATES = (0.05, 0.0001)  # at the start and at the end
 
 
@@ -119,7 +119,7 @@ class Titles:
     """The titles that doc2vec may learn from. Each size of model is trained once, on first use.
 
     Without `products`, every product gets the same vector. With `shared`, each one starts with 1.
-    Of more than `most` titles it learns a seeded sample, in which the product codes that `first`
+    Of more than 15,000 titles it learns a seeded sample, in which the product codes that `first`
     marks come before others, and infers the rest.
 
     Attributes:
@@ -133,17 +133,22 @@ class Titles:
         seed: int = 0,
         shared: bool = False,
         first: np.ndarray | None = None,
-        most: int = MOST_TITLES,
     ) -> None:
         self._seed, self._shared, self._once = seed, shared, Once()
         self.samples: list[str] = []
-        if products is not None and len(titled := products.index[products["title"] != ""]) > most:
+        if (
+            products is not None
+            and len(titled := products.index[products["title"] != ""]) > MOST_TITLES
+        ):
             lots = np.random.default_rng(seed).random(len(titled))
-            drawn = titled[np.argsort(lots if first is None else lots - first[titled])[:most]]
+            drawn = titled[
+                np.argsort(lots if first is None else lots - first[titled])[:MOST_TITLES]
+            ]
             # One product of each category, so that none is unknown.
             products = products.loc[drawn.union(products["category"].drop_duplicates().index)]
             self.samples = [
-                f"MERM's doc2vec learns from a seeded sample of {most:,} of {len(titled):,} titles."
+                f"MERM's doc2vec learns from a seeded sample of {MOST_TITLES:,} "
+                f"of the {len(titled):,} titles."
             ]
         self._products = products
         self.learnt_from = np.array([] if products is None else products.index)

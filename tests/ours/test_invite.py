@@ -15,6 +15,7 @@ from earlyrev.ours.invitations import launch as protocol
 from earlyrev.ours.invitations.launch import LaunchSettings, LaunchStudy, as_it_stands, leaders
 from earlyrev.ours.invitations.lists import unseen_categories
 from earlyrev.ours.invitations.signals import NAMES, Past
+from earlyrev.reviewers import embeddings
 from earlyrev.reviewers.embeddings import tokens
 from earlyrev.reviewers.rankers import RANKERS, Launch, OneNumber
 from earlyrev.reviewers.rankers.base import fitted
@@ -249,16 +250,12 @@ def test_the_launch_protocol_names_every_sample_and_can_do_without(raw, monkeypa
     settings = LaunchSettings(models=("nr", "merm"))
     whole = LaunchStudy(raw, settings)
     assert whole.samples == []
-    for name, value in {
-        "MOST_SCORES": 1,
-        "FEWEST_LAUNCHES": 8,
-        "LAUNCH_PAIRS": 999,
-        "LAUNCH_TITLES": 50,
-    }.items():
+    for name, value in {"MOST_SCORES": 1, "FEWEST_LAUNCHES": 8, "MOST_PAIRS": 999}.items():
         monkeypatch.setattr(protocol, name, value)
+    monkeypatch.setattr(embeddings, "MOST_TITLES", 50)
     sampled = LaunchStudy(raw, settings)
     assert sampled.windows["launches"].max() == 8 < whole.windows["launches"].max()
     assert [("seeded sample" in line) for line in sampled.samples] == [True] * 3
-    assert LaunchStudy(raw, replace(settings, sampled=False)).samples == []
+    assert LaunchStudy(raw, replace(settings, sampled=False)).samples == sampled.samples[-1:]
     both = (study.compare(["nr", "ner"]).series("nr") for study in (sampled, whole))
     assert (next(both) - next(both)).abs().max() == 0

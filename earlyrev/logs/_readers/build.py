@@ -21,7 +21,7 @@ from earlyrev.logs._readers import (
 )
 from earlyrev.logs._readers.columns import PRODUCTS, plain, position
 from earlyrev.logs._readers.contents import Contents, Reading
-from earlyrev.logs._readers.database import Database, Table, database
+from earlyrev.logs._readers.database import BATCH, Database, Table, database
 from earlyrev.logs._readers.loading import load
 from earlyrev.logs._readers.request import Request
 from earlyrev.logs._readers.screening import screen
@@ -269,7 +269,7 @@ def _sorted_reviews(db: Database, measures: list[str], size: int) -> pd.DataFram
         ORDER BY {order}""")
     arrays: dict[str, np.ndarray] = {}
     start = 0
-    for batch in progress.track(batches, "Sorting reviews"):
+    for batch in progress.track(batches, "Sorting reviews", -(-size // BATCH)):
         for column in batch.column_names:
             part = batch[column].to_numpy(zero_copy_only=False)
             if column not in arrays:

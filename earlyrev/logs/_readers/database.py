@@ -19,6 +19,7 @@ from earlyrev.logs import scratch
 from earlyrev.logs._readers import nesting
 
 MEMORY_LIMIT = "4GB"
+BATCH = 1 << 20  # rows
 
 
 def literal(text: object) -> str:
@@ -72,7 +73,7 @@ class Database:
     def frame(self, query: str) -> pd.DataFrame:
         return self.batches(query).read_all().to_pandas()
 
-    def batches(self, query: str, rows: int = 1 << 20) -> pa.RecordBatchReader:
+    def batches(self, query: str, rows: int = BATCH) -> pa.RecordBatchReader:
         return self.connection.sql(query).to_arrow_reader(rows)
 
     def types(self, query: str) -> dict[str, str]:

@@ -20,7 +20,7 @@ from earlyrev.logs.duplicates import first_reviews
 from earlyrev.logs.log import ReviewLog
 from earlyrev.ours.invitations.signals import MIN_REVIEWS
 from earlyrev.parallel import side_by_side
-from earlyrev.reviewers.embeddings import MOST_TITLES, Titles
+from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.lifetimes import lifetimes
 from earlyrev.reviewers.rankers.base import (
     BASELINES,
@@ -41,7 +41,7 @@ METRICS = tuple(f"Recall@{k}" for k in CUTOFFS)
 CUTS = np.linspace(0.6, 0.95, 8)
 """The log is cut where these shares of its reviews had been written."""
 MIN_PRODUCTS = 15
-LAUNCH_PAIRS, LAUNCH_TITLES = 1_000_000, 5000
+MOST_PAIRS = 1_000_000
 MOST_SCORES, FEWEST_LAUNCHES = 300_000_000, 100
 """At a cut, launches times known users are kept to the first, down to that many launches."""
 
@@ -50,16 +50,14 @@ def as_it_stands(log: ReviewLog, seed: int = 0, sampled: bool = False) -> Traini
     """Train on a log up to its end: no lifetime test, and stages by the reviews so far.
 
     Stages are learnt from products with five reviews, or with two where few have five. If
-    `sampled`, a seeded sample of them stands in for a great many, in pairs and in titles.
+    `sampled`, a seeded sample of them stands in for a great many, where pairs are formed.
     """
     history = first_reviews(log)
     size = history.count("product")
     least = MIN_REVIEWS if np.count_nonzero(size >= MIN_REVIEWS) >= MIN_PRODUCTS else 2
     staged = label_stages(history.where((size >= least)[history["product"]]))
-    titles = Titles(
-        staged.reviewed_products(), seed, most=LAUNCH_TITLES if sampled else MOST_TITLES
-    )
-    return Training(staged, history, titles, seed, most_pairs=LAUNCH_PAIRS if sampled else None)
+    titles = Titles(staged.reviewed_products(), seed)
+    return Training(staged, history, titles, seed, most_pairs=MOST_PAIRS if sampled else None)
 
 
 def leaders(
@@ -208,7 +206,7 @@ class LaunchStudy(Study):
         if train.pairs.sampled and any(RANKERS.make(name).needs_order for name in models):
             found.append(
                 "Methods that learn from pairs get those of a seeded sample of past launches, "
-                f"about {LAUNCH_PAIRS:,} pairs at a cut."
+                f"about {MOST_PAIRS:,} pairs at a cut."
             )
         return found + train.titles.samples * ("merm" in models)
 
