@@ -34,7 +34,7 @@ check-results: $(READY)  ## recompute one log for each paper and compare it with
 	$(RECORD) --check --log amazon-music --part reviewers
 	$(RECORD) --check --log movietweetings --part ranks
 
-bench: $(READY)  ## time us beside each peer; ONLY="models scale" picks some
+bench: $(READY)  ## time us beside each peer; ONLY="models targets" picks some
 	$(BIN)/uv pip install -q --python $(BIN)/python -c requirements.lock -e ".[bench]"
 	$(BIN)/python -m benchmarks --raw "$(RAW)" $(ONLY)
 

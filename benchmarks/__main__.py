@@ -13,13 +13,15 @@ from earlyrev.paths import BENCHMARKS
 JOBS = {
     "models": "models.run",
     "reading": "reading.run",
-    "commands": "waits.commands",
-    "chapters": "waits.each_chapter",
-    "lightfm": "lightfm_launch.run",
+    "inviting": "inviting.run",
+    "shapes": "shapes.run",
     "targets": "targets.today",
     "released": "targets.released",
-    "skew": "scale.skew",
-    "scale": "scale.run",
+    "recording": "targets.recording",
+    "growth": "growth.run",
+    "launch": "rivals.launch",
+    "wave": "rivals.wave",
+    "chronos": "chronos_2.run",
 }
 
 

@@ -1,8 +1,10 @@
 """The logs that the benchmarks share, as arguments to a command. A simulated one is drawn once."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import earlyrev
+from earlyrev import ReviewLog
 from earlyrev.paths import ROOT
 from earlyrev.replication.recording.real_logs import REAL_LOGS
 
@@ -25,3 +27,12 @@ def yelpzip(raw: Path) -> list:
     real = REAL_LOGS["yelpzip"]
     path = real.paths(raw.resolve())[0]
     return [path, "--columns", real.options["columns"]] if path.exists() else []
+
+
+def real_logs(raw: Path, titled: bool = False) -> Iterator[ReviewLog]:
+    """Each real log that is under `raw`."""
+    for real in REAL_LOGS.values():
+        if all(path.exists() for path in real.paths(raw)):
+            yield real.read(raw, titled=titled)
+        else:
+            print(f"Skipped {real.name}: its files are not under {raw}")

@@ -47,19 +47,19 @@ def run(raw: Path) -> pd.DataFrame:
 def merm_epoch(train: Training) -> dict:
     rng, pairs, products = np.random.default_rng(0), train.pairs, train.products
     v_p = (rng.normal(size=(len(products), 200)) / 10).astype(np.float32)
-    start = (rng.normal(size=(len(train.log.users), 200)) / 14).astype(np.float32)
+    start = (rng.normal(size=(train.pairs.players, 200)) / 14).astype(np.float32)
     rows = rng.permutation(len(products))
 
     def epoch(v_u: np.ndarray) -> float:
         return merm.sgd_epoch(v_u, v_p, rows, products[rows], pairs, 0.1, 0.001)[0]
 
-    plain = _pair_by_pair(start.copy(), v_p, rows, products[rows], pairs.offsets, *pairs.users())
+    plain = _pair_by_pair(start.copy(), v_p, rows, products[rows], pairs.offsets, *pairs.games())
     gap = abs(epoch(start.copy()) / plain - 1)
     require(gap < 1e-4, "MERM's loss")
     ours = best_of(lambda: epoch(start), 5)
 
     # BPR makes one update for each entry of its matrix, so it gets one for each of our pairs.
-    n, shape = len(pairs.winner), (len(train.log.users), len(products))
+    n, shape = len(pairs.winner), (train.pairs.players, len(products))
     cells = rng.choice(shape[0] * shape[1], n, replace=False)
     liked = csr_matrix((np.ones(n, np.float32), np.divmod(cells, shape[1])), shape)
     with threadpool_limits(1, "blas"):
@@ -77,8 +77,8 @@ def merm_epoch(train: Training) -> dict:
 
 
 def true_skill_pass(train: Training) -> dict:
-    winners, losers = train.pairs.users()
-    players, n = len(train.log.users), TRUESKILL_GAMES
+    winners, losers = train.pairs.games()
+    players, n = train.pairs.players, TRUESKILL_GAMES
     ratings = [trueskill.Rating()] * players
 
     def package() -> None:
@@ -95,8 +95,8 @@ def true_skill_pass(train: Training) -> dict:
 
 
 def bradley_terry_fit(train: Training) -> dict:
-    winners, losers = train.pairs.users()
-    players = len(train.log.users)
+    winners, losers = train.pairs.games()
+    players = train.pairs.players
     ours = best_of(lambda: bradley_terry.log_strengths(winners, losers, players, 1.0), 2)
     found = bradley_terry.log_strengths(winners, losers, players, 1.0)
     games, found = list(zip(winners.tolist(), losers.tolist(), strict=True)), found - found.mean()

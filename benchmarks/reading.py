@@ -81,4 +81,4 @@ def dtw_feature() -> dict:
     gap = max(np.abs(found[m] - d).max() for (m, _), d in zip(blocks, c_routine(), strict=True))
     require(gap < 1e-9, "DTW distances")
     job, peer = "DTW feature, 5,000 products by 520 weeks", "dtaidistance's C routine"
-    return race(job, peer, best_of(c_routine, 7), ours, 1 / 1.2, "same distances")
+    return race(job, peer, best_of(c_routine, 7), ours, 2, "same distances")

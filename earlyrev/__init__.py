@@ -38,7 +38,7 @@ _PARTS = ("affinity", "logs", "ours", "replication", "report", "results", "revie
 
 
 def __getattr__(name: str) -> Any:
-    # Imported on first use, so that `earlyrev `help`` does not wait for pandas.
+    # Imported on first use, so that the command's help does not wait for pandas.
     if name in _PARTS:
         return import_module(f"earlyrev.{name}")
     if name not in _HOMES:

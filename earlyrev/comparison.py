@@ -18,7 +18,8 @@ class Comparison:
     """Several methods' scores on the same products or slots. A study's `compare` makes one.
 
     Args:
-        scores: A row for each `method` and unit, with a column for each metric.
+        scores: A row for each `method` and unit, with a column for each metric. If there is a
+            column `cut`, the products of one cut are resampled together.
         metrics: Their names. "mean", their mean on each unit, can be asked for too.
         unit: "product", or "slot" for consecutive slots, which are resampled in runs.
         seed: For the resampling.
@@ -76,6 +77,9 @@ class Comparison:
         """The mean of one value for each unit, weighted and resampled as `metric` is."""
         if self.unit == "slot":
             return stats.mean_over_time(values, seed=self.seed)
+        if "cut" in self.scores:
+            cuts = values.groupby(self.wide["cut"].iloc[:, 0]).agg(["mean", "count"])
+            return stats.mean(cuts["mean"], cuts["count"], seed=self.seed)
         weights = self.wide["pairs"].iloc[:, 0] if metric == "RCCP" else 1.0
         return stats.mean(values, weights, seed=self.seed)
 

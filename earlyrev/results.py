@@ -77,7 +77,7 @@ def published(name: str) -> pd.DataFrame:
 
 
 def benchmark(name: str) -> pd.DataFrame:
-    """One table of `make bench`, such as "commands"."""
+    """One table of `make bench`, such as "targets"."""
     return read_table(BENCHMARKS / f"{name}.csv")
 
 

@@ -36,9 +36,9 @@ with page.section():
         caption="The launch protocol, with 95% intervals.",
         alt="A dot plot of each method's recall among its first 20 and first 100 invitations.",
     )
-    scout = recalls.query("method == 'scout' and metric == 'Recall@100'").iloc[0]
+    scout = launch.comparison.table().query("method == 'scout' and metric == 'Recall@100'").iloc[0]
     page.say(f"""Over {launch.windows["launches"].sum():,} launches, a hundred invitations by Scout reach {scout["value"]:.0%} of the known early reviewers,
-    out of {launch.windows["known"].max():,} known users at most. Its gain over the best of the paper's methods is
+    out of {launch.windows["known"].max():,} known users at most. Its gain over the strongest other method, {plots.method_style(scout["against"])[0]}, is
     {interval(scout["gain"], scout["gain_low"], scout["gain_high"])}. {launch.unknown_share.value:.0%} of early reviewers were unknown at the cut.""")
     for sentence in launch.samples:
         page.say(sentence)
@@ -66,8 +66,9 @@ with page.section():
     page.table(
         forecast_for_people(top),
         data=log,
-        caption="Tide's top ten for the slot after the log's last whole one.",
+        caption="Tide's top ten for the slot that begins the day after the log ends.",
     )
+    page.say(" ".join(["It runs from {first} to {last}.".format(**top.attrs), *top.attrs["notes"]]))
 
 # %% tags=["prose"]
 case.keep("invite", launch)

@@ -7,8 +7,17 @@
 # real logs, wherever a log allows it. **Some of what they describe replicates. Neither model's victory does.**
 
 # %% tags=["prose"]
-from earlyrev.report import logs_where, outcome, page, plots, scorecard_with_overall
-from earlyrev.results import conclusions, recorded, scorecard
+from earlyrev.report import (
+    interval,
+    logs_where,
+    outcome,
+    over_logs,
+    page,
+    plots,
+    scorecard_with_overall,
+    strongest,
+)
+from earlyrev.results import benchmark, conclusions, recorded, scorecard
 
 count = conclusions()["verdict"].value_counts()
 page.say(f"""Of {count.sum()} claims, {count["replicates"]} replicate, {count["does not replicate"]} do not, {count["depends on the site"]} depend on the site
@@ -24,11 +33,9 @@ page.say(f"""3. **MERM's lead does not come back.** Over {len(sets)} logs and fi
 {best["estimate"].max():.3f}. On {(sets["ANRU"] >= 13).sum()} of those logs it has 13 or more reviews a user to learn from, where the paper has 14 and 18.""")
 page.say(f"""4. **Nor does AffRank's.** It should beat three baselines, one of which repeats last week's chart, and that claim {outcome("affrank_best")}.
 What does help it is a product's past ranks, on {len(logs_where("history_helps", "holds"))} logs.""")
-leads = recorded("invite", "launch_leads").query("metric == 'Recall@100'")
-closest = leads.loc[leads.groupby("log", sort=False)["value"].idxmin()]
-scout = recorded("invite", "launch_scores").query("metric == 'Recall@100' and method == 'scout'")
-page.say(f"""5. **Some early reviewers can be found.** A hundred invitations by Scout, our own model, reach {scout["value"].min():.0%} to {scout["value"].max():.0%} of a new
-product's known early reviewers, by log. It is clearly ahead of its strongest rival on {(closest["low"] > 0).sum()} of {len(closest)} logs, and clearly behind on {(closest["high"] < 0).sum() or "none"}.""")
+best = strongest(benchmark("launch"))
+page.say(f"""5. **Some early reviewers can be found.** Over seven logs, a hundred invitations by Scout, our own model, find {interval(*over_logs(best, "ratio"), digits=2)} times as many
+as each log's strongest rival. It is clearly ahead on {(best["lead_low"] > 0).sum()} logs, and clearly behind on {(best["lead_high"] < 0).sum() or "none"}.""")
 page.say(
     "We have only small parts of Bai et al.'s Amazon data, and neither their Yelp data nor that of Blippr, the site that Li et al. studied. A claim that fails here may still hold on the papers' data."
 )

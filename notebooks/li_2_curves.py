@@ -49,7 +49,7 @@ alpha_1, alpha_2 = small / small.sum(), large / large.sum()
 #
 # and the distance is $\sqrt{D(T, T)}$. The limit $w$ is the radius of the band of
 # {cite:t}`sakoe1978`. Without it, a peak in the first week could pass for a peak a year later. We
-# leave the recurrence to dtaidistance {cite:p}`meert2020`.
+# run the recurrence on many curves in step, and take the paths from dtaidistance {cite:p}`meert2020`.
 
 # %%
 for w in range(4):

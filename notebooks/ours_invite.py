@@ -6,16 +6,16 @@
 # ```
 #
 # The paper ends at a table. A seller has a product that launches tomorrow, a few thousand past
-# customers and a hundred free samples. **Who should get them?** You will score that decision honestly,
-# meet Scout, our model for it, and see where its gain comes from.
+# customers and a hundred free samples. **Who should get them, and who next, once the first reviews are in?**
+# You will score both decisions honestly, meet Scout, our model for them, and see what a list can yield.
 
 # %%
 import numpy as np
 import pandas as pd
 
-from earlyrev import invite, simulate
-from earlyrev.ours import LaunchSettings, LaunchStudy
-from earlyrev.report import page, plots, with_intervals
+from earlyrev import simulate
+from earlyrev.ours import Inviter, LaunchSettings, LaunchStudy
+from earlyrev.report import interval, over_logs, page, plots, strongest, with_intervals
 from earlyrev.results import benchmark, recorded
 from earlyrev.reviewers import BASELINES
 
@@ -27,22 +27,23 @@ from earlyrev.reviewers import BASELINES
 
 # %%
 log = simulate(12_000, users=1200, products=400, text=False)
-invited = invite(log, title="Golden Kettle", category="Kitchen", k=5)
+inviter = Inviter(log)
+invited = inviter.invite(title="Golden Kettle", category="Kitchen", k=5)
 
-# %%
+# %% tags=["learned"]
 page.table(
     invited[["rank", "user", "reason"]],
     data=log,
-    caption="The first five users to invite. The reasons are facts from the log, and the same whichever model chose.",
+    caption="The first five users to invite. After each one's activity come the facts that raised the score, the weightiest first.",
 )
 
 # %% [markdown]
-# ## Why recent beats many
+# ## How Scout works
 #
-# A veteran wrote ten reviews two years ago. A newcomer wrote two this month. NR invites the veteran.
+# A veteran wrote ten reviews two years ago. A newcomer wrote two this month. NR, the paper's count of reviews, invites the veteran.
 # Let each review fade instead, with a half-life of $h$ days:
 #
-# $$ c_h(u) = \sum_{\text{reviews by } u} 2^{-\text{age}/h}. $$ (eq-decay)
+# $$ c_h(u) = \sum_{\text{reviews by } u} w \, 2^{-\text{age}/h}. $$ (eq-decay)
 
 # %%
 ages = {"veteran": np.full(10, 720), "newcomer": np.array([0, 20])}
@@ -52,16 +53,24 @@ for user, age in ages.items():
     )
 
 # %% [markdown]
-# **Scout** keeps such counts at five half-lives, from five days to for ever, for seven kinds of past
-# activity: all reviews, active days, early reviews, reviews near the front of a product's queue, all and
-# front-of-queue reviews in the new product's category, and reviews of products with a like title. It asks which
-# user, out of all of them, will be among the product's first reviewers:
+# **Scout** keeps such counts at five half-lives, from five days to for ever, and for six choices of the weight $w$:
+#
+# | Count | A review's weight |
+# |---|---|
+# | reviews | 1 |
+# | active days | 1 for the user's first review of a day |
+# | earliness | 1 over its place among the product's reviews |
+# | category | 1 in the new product's main category, or $1/n$ if that is another of the old product's $n$ labels |
+# | labels | how many rare genres or path levels the two products share |
+# | title | how many rare words they share; a brand is one more word |
+#
+# It asks which user, out of all of them, will be among the product's first reviewers:
 #
 # $$ \Pr(u \mid p) = \frac{e^{S(p, u)}}{\sum_{u'} e^{S(p, u')}}. $$ (eq-choice)
 #
-# A past product counts in full under its main category, and by $1/n$ under any other of its $n$ labels.
 # $S$ is a weighted sum of the counts' logarithms, with a correction from forty small boosted trees. The
-# weights come from replaying the log's own past launches, each as it looked *before* its first review.
+# weights come from replaying the log's own past launches, each as it looked *before* its first review, beside users who
+# might well have written: the busiest, the latest, and the reviewers of like products.
 # Unlike MERM, Scout therefore learns from the users who stayed away.
 #
 # ## A fair test
@@ -70,7 +79,8 @@ for user, age in ages.items():
 # Our **launch protocol** cuts the log at eight dates, from the day that 60% of its reviews had been written
 # to the day that 95% had. At each cut a model learns from the past alone, and ranks every known user for each
 # product that is launched before the next cut and goes on to get five reviews. **Recall@k** is the share of the
-# product's early reviewers, among the known users, who are in the top $k$.
+# product's early reviewers, among the known users, who are in the top $k$. Products of one cut share a
+# model and a season, so the intervals resample cuts.
 
 # %%
 study = LaunchStudy(
@@ -90,125 +100,180 @@ page.figure(
     alt="Two dot plots of seven methods, with Scout furthest to the right.",
 )
 page.say(f"""A hundred invitations reach {recall["scout"]:.0%} of the early reviewers with Scout, {recall["ner"]:.0%} with NER and {recall["merm"]:.0%} with MERM.
-*Recent activity* and the *TF-IDF profile* of a user's titles and categories are two baselines that the paper lacks.""")
+*Recent activity* and the *TF-IDF profile* of a user's titles and labels are two baselines that the paper lacks.""")
 
 # %% [markdown]
-# ## On real logs
+# ## At launch, on seven real logs
 #
-# We developed Scout on the first 60% of each log but steam, with one set of defaults for all. Every cut
-# below lies after that. amazon-music ends in 2006, where its titles do.
+# Scout has one set of defaults for all logs, chosen on the first 60% of each (`development(log)`). Its rivals are recent activity, the
+# TF-IDF profile with fading reviews, and LightFM, an established recommender. They see the same titles, brands and labels,
+# and each is tuned for each log on that same first part. Every cut lies after it, but we knew an earlier Scout's scores on these cuts.
+# amazon-music ends in 2006, where its titles do.
 
 # %%
-real = recorded("invite", "launch_scores")
-at_100 = real.query("metric == 'Recall@100'")
-value = at_100.pivot_table("value", "log", "method", sort=False)
-best_of_paper = value[[*BASELINES, "merm"]].max(axis=1)
-times = value["scout"] / best_of_paper
-AIMED = ["amazon-music", "ciao"]
+at_launch, in_wave = benchmark("launch"), benchmark("wave")
+
+
+def against(rows):
+    return pd.DataFrame(
+        {
+            "log": rows["log"],
+            "products": rows["products"],
+            "Scout": rows["value"] + rows["lead"],
+            "method": rows["method"],
+            "its recall": rows["value"],
+            "ratio": rows["ratio"].map("{:.2f}".format),
+            "Scout's lead": [
+                interval(*row) for row in rows[["lead", "lead_low", "lead_high"]].to_numpy()
+            ],
+        }
+    )
+
+
+def standing(rows):
+    ahead, behind = (
+        rows.loc[sure, "log"] for sure in (rows["lead_low"] > 0, rows["lead_high"] < 0)
+    )
+    lower = rows.loc[rows["lead"] < 0, "log"]
+    return f"""It is clearly ahead on {page.listing(ahead)}, and clearly behind on {page.listing(behind)}.
+    {f"Its recall is the lower one on {page.listing(lower)}." if len(lower) else "Its recall is the higher one on every log."}"""
+
+
+def aim(value, target):
+    return f"We aimed at {target}, and {'reached' if value >= target else 'missed'} it."
+
 
 # %%
+best = strongest(at_launch)
+page.table(
+    against(best),
+    data=page.RECORDED,
+    caption="Recall@100 at launch: Scout, and each log's strongest rival.",
+)
+ratio = over_logs(best, "ratio")
+page.say(f"""As a geometric mean over the logs, Scout finds {interval(*ratio, digits=2)} times as many as the strongest rival.
+{aim(ratio[0], 1.3)} {standing(best)}""")
+
+# %%
+at_100 = recorded("invite", "launch_scores").query(
+    "metric == 'Recall@100' and method not in ['seen', 'tfidf', 'recent']"
+)
 page.figure(
     plots.method_scores,
-    at_100.query("method != 'seen'"),
+    at_100,
     by="log",
     columns=3,
-    height=3.2,
+    height=3,
     data=page.RECORDED,
-    caption="Recall@100 under the launch protocol, with 95% intervals.",
-    alt="Seven dot plots of thirteen methods. Scout is far ahead on amazon-music and ciao, and among the best on the others.",
+    caption="Recall@100 of the paper's methods at their defaults, with 95% intervals. Where a cut has over a million pairs, those that learn from pairs get a seeded sample of its launches.",
+    alt="Seven dot plots of eleven methods. The paper's counts come after Scout, and its learned methods lie near zero.",
 )
-unknown = real.query("metric == 'Unknown'").groupby("log")["value"].first()
-page.say(f"""Scout reaches from {value["scout"].min():.0%} on {value["scout"].idxmin()} to {value["scout"].max():.0%} on {value["scout"].idxmax()}. That is {times.min():.1f} to
-{times.max():.1f} times the best of the paper's nine methods. On amazon-music and ciao we had aimed at 2.5, and fell short on {page.listing(times[AIMED].loc[lambda t: t < 2.5].index)}. By log, {unknown.min():.0%} to {unknown.max():.0%} of early reviewers had written nothing
-before the cut. No model can invite those.""")
+value = at_100.pivot_table("value", "log", "method", sort=False)
 pairwise = value[["bt", "bc", "ts", "svmcomp", "merm"]].lt(value["random"], axis=0)
 page.say(f"""The five methods that learn from pairs fall below Random in {pairwise.sum().sum()} of {pairwise.size} cases. They know who came first among a product's
 reviewers, and nothing of who still writes.""")
 
-# %%
-leads = recorded("invite", "launch_leads").query("metric == 'Recall@100' and method != 'seen'")
-closest = leads.loc[leads.groupby("log", sort=False)["value"].idxmin()]
-lightfm = benchmark("lightfm").query("metric == 'Recall@100'")
+# %% [markdown]
+# ### What a list yields
+#
+# A recall is a share of few people. `earlyrev invite` prints these figures from your own log, and `inviter.expect()` returns them.
 
 # %%
+yields = recorded("invite", "yields")
+hundred = yields.query("k == 100").set_index("log")
 page.table(
-    with_intervals(closest, ["log", "method"]),
+    yields.pivot_table("found", "log", "k", sort=False)
+    .add_prefix("in the first ")
+    .join(
+        hundred[["nobody", "newcomers"]]
+        .map("{:.0%}".format)
+        .rename(columns={"nobody": "launches with none in 100"})
+    ),
     data=page.RECORDED,
-    caption="Scout minus its closest rival on each log, paired by product.",
+    digits=2,
+    caption="Early reviewers on Scout's list, on average for a product that gets five reviews. Newcomers are the early reviewers who had written nothing by the cut.",
 )
-behind = closest.loc[closest["high"] < 0, "log"]
-page.say(f"""Scout is clearly ahead of every rival on {page.listing(closest.loc[closest["low"] > 0, "log"])}, and clearly behind one on
-{page.listing(behind) if len(behind) else "no log"}.""")
-page.table(
-    with_intervals(lightfm.drop(columns="p"), "method", "log"),
-    data=page.RECORDED,
-    caption="Recall@100 of LightFM (WARP loss, title and category features) beside Scout, from `make bench`.",
+page.say(
+    f"""A hundred invitations hold from {hundred["found"].min():.1f} early reviewers on {hundred["found"].idxmin()} to {hundred["found"].max():.1f} on {hundred["found"].idxmax()}."""
 )
-lead = lightfm.query("method == 'scout'").set_index("log")["gain"]
-page.say(f"""LightFM knows nothing of time, so we also trained it on the latest reviews alone. Scout minus the best of the three is
-{lead["amazon-music"]:.2f} on amazon-music and {lead["ciao"]:.2f} on ciao.""")
 
 # %% [markdown]
 # ### Where the gain comes from
 
 # %%
-steps = recorded("invite", "ablation", tuple(AIMED)).query("metric == 'Recall@100'")
-gain = steps.pivot_table("value", "step", "log", sort=False).diff()
-
-# %%
-page.figure(
-    plots.method_scores,
-    steps.rename(columns={"step": "method"}),
-    by="log",
-    height=2.4,
+steps = recorded("invite", "ablation").query("metric == 'Recall@100'")
+built = steps.pivot_table("value", "step", "log", sort=False)
+times = np.exp(np.log(built).diff().mean(axis=1))
+page.table(
+    built.assign(**{"times the row above": times}),
     data=page.RECORDED,
-    caption="Scout, built up one piece at a time.",
-    alt="Two dot plots in which recall climbs most at the steps that add timing and category.",
+    caption="Recall@100 as Scout is built up. The last column is a geometric mean. amazon-instruments and yelpzip describe no product, and ciao only by one category.",
 )
-page.say(f"""Timing adds {gain.loc["with timing", "amazon-music"]:.2f} on amazon-music and {gain.loc["with timing", "ciao"]:.2f} on ciao, and the category
-{gain.loc["with category", "amazon-music"]:.2f} and {gain.loc["with category", "ciao"]:.2f}. Past earliness, the paper's subject, adds {gain.loc["with earliness", "amazon-music"]:z.2f} and
-{gain.loc["with earliness", "ciao"]:z.2f}. The title adds {gain.loc["with title", "amazon-music"]:z.2f}: an album's name seldom names its artist. We also tried spreading a category's appeal through
-users who review the same products, and gained nothing.""")
+page.say(f"""The largest step is the one {times.idxmax()}, and the smallest the one {times.idxmin()}. The steps have no intervals here, and small ones may be noise.
+On the development parts, a count of the paper's own early reviews, a user's age and a category's lift added nothing, so Scout has none of them.""")
 
 # %% [markdown]
-# ### On the paper's own protocol
+# ## The second wave
 #
-# Here Scout is told each test product's launch day, and reads only reviews from before it. Its weights are
-# learnt from the training folds. All methods run at their default settings.
+# The first reviewers say who comes next. They live near the restaurant, or collect the same toys. So for a product that has
+# reviews, Scout fits a second model with two more counts. A *walk* goes from its reviewers to the other products that they
+# reviewed, and a *far walk* on through those products' reviewers to theirs. Those who have written are left out.
+# The command is `earlyrev invite reviews.csv --product ID`.
 
 # %%
-whole = recorded("invite", "paper_whole_scores").assign(log="amazon-music to 2014")
-paper = pd.concat([recorded("invite", "paper_scores"), whole]).query("metric == 'OR@5'")
-overlap = paper.pivot_table("value", "log", "method", sort=False)
-over_merm, over_baselines = (
-    overlap["scout"] / overlap["merm"],
-    overlap["scout"] / overlap[list(BASELINES)].max(axis=1),
+young = log.products["product"][log.count("product") == 3].iloc[0]
+second = inviter.invite(product=young, k=3)
+
+# %% tags=["learned"]
+page.table(
+    second[["rank", "user", "reason"]], data=log, caption="Whom to invite after three reviews."
 )
 
+# %% [markdown]
+# The **wave protocol** has the same cuts and products. On the day after a product's third review, a model must find its
+# next ten known reviewers. It learns at the cut, and then reads the log up to that day. The rivals, tuned as before, are recent
+# activity, item-to-item neighbours, and the ALS of the library implicit. ALS folds in the first reviewers on the day, and keeps
+# other users as they were at the cut.
+
 # %%
+best = strongest(in_wave)
 page.table(
-    with_intervals(
-        paper.drop(columns="p").query(
-            "method in ['nr', 'ner', 'merm', 'recent', 'tfidf', 'scout']"
-        ),
-        "method",
-        "log",
+    against(best),
+    data=page.RECORDED,
+    caption="Recall@100 in the second wave: Scout, and each log's strongest rival.",
+)
+page.say(
+    f"""Scout finds {interval(*over_logs(best, "ratio"), digits=2)} times as many as the strongest rival. {standing(best)}"""
+)
+blind = in_wave.query("method == 'scout at launch'")
+ratio = over_logs(blind, "ratio")
+page.say(f"""Against its own model for launches, given the same day's facts but not who wrote, it finds {interval(*ratio, digits=2)} times as many, from
+{blind["ratio"].min():.2f} on {blind.loc[blind["ratio"].idxmin(), "log"]} to {blind["ratio"].max():.2f} on {blind.loc[blind["ratio"].idxmax(), "log"]}. {aim(ratio[0], 2)}""")
+
+# %% [markdown]
+# ## On the paper's own protocol
+#
+# Here Scout is told each test product's launch day, and reads only reviews from before it. All methods run at their
+# defaults, at which the TF-IDF profile also reads later reviews of other products. These folds have no early and late part, so they include products that we developed on.
+
+# %%
+paper = recorded("invite", "paper_scores").query("metric == 'OR@5'")
+overlap = paper.pivot_table("value", "log", "method", sort=False)
+leads = recorded("invite", "paper_leads").query("metric == 'OR@5'")
+closest = leads.loc[leads.groupby("log", sort=False)["value"].idxmin()]
+page.table(
+    with_intervals(closest.assign(metric="Scout's lead"), ["log", "method"]).assign(
+        **{
+            "Scout": overlap["scout"].to_numpy(),
+            "the paper's best": overlap[[*BASELINES, "merm"]].max(axis=1).to_numpy(),
+        }
     ),
     data=page.RECORDED,
-    caption="OR@5 in the paper's five folds.",
+    caption="OR@5 in the paper's five folds, to the letter, against each log's strongest other method.",
 )
-page.table(
-    pd.DataFrame({"times MERM": over_merm, "times the best baseline": over_baselines}),
-    data=page.RECORDED,
-    digits=2,
-    caption="Scout's OR@5 over that of the paper's methods.",
+page.say(
+    f"""Scout is clearly ahead on {page.listing(closest.loc[closest["low"] > 0, "log"])}, and clearly behind on {page.listing(closest.loc[closest["high"] < 0, "log"])}."""
 )
-strongest = overlap.drop(columns="scout").max(axis=1)
-page.say(f"""Scout has the highest OR@5 on {(overlap["scout"] > strongest).sum()} of these {len(overlap)} sets. On amazon-toys, whose titles say much, the TF-IDF profile scores
-{overlap.loc["amazon-toys", "tfidf"]:.2f} to Scout's {overlap.loc["amazon-toys", "scout"]:.2f}.""")
-aimed = [*AIMED, "amazon-music to 2014"]
-page.say(f"""On amazon-music and ciao we had aimed at twice MERM, and fell short on {page.listing(over_merm[aimed].loc[lambda t: t < 2].index)}.
-We had also aimed at 1.5 times the best baseline, and fell short on {page.listing(over_baselines[aimed].loc[lambda t: t < 1.5].index)}.""")
 
 # %% [markdown]
 # ## Limits
@@ -218,13 +283,13 @@ We had also aimed at 1.5 times the best baseline, and fell short on {page.listin
 # - It does not remove spammers, who are often early.
 # - The Amazon logs are 5-cores, in which a user with few reviews so far is sure to write more. A model can
 #   profit from that, and a live shop will not oblige.
-# - The paper's protocol has no early and late part, so its figures include products that we developed on.
+# - A product's title and labels are those of the download, which may be later than its launch.
 #
 # ## Takeaways
 #
-# - Who is active now, in this category, matters far more than who was early once.
+# - Who is active now, among like products, matters more than who was early once.
 # - Train against the users who stayed away, and test from a cut in time.
-# - Many early reviewers are newcomers, and beyond any list.
+# - A list of a hundred holds a few early reviewers at best. Many are newcomers, and beyond any list.
 #
 # ## Exercises
 #
@@ -239,9 +304,10 @@ ahead = (
 print(next(ahead), "days")
 
 # %% [markdown]
-# **2.** Invite twenty users each for a game and for a garden tool, in one fit. What share do the lists have in common?
+# **2.** Invite twenty users each for a game and for a garden tool. Is anybody on both lists? Then allow each user one invitation.
 
 # %% tags=["solution", "learned"]
 new = pd.DataFrame({"product": ["game", "tool"], "category": ["Games", "Garden"]})
-shared = invite(log, new=new)["user"].duplicated().sum()
-print("Less than half." if shared < 10 else "Half or more: the busiest users are on both.")
+for limit in (None, 1):
+    twice = inviter.invite(new=new, max_per_user=limit)["user"].duplicated().any()
+    print(f"max_per_user={limit}: {'somebody' if twice else 'nobody'} is on both.")

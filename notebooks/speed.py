@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Speed and memory
 #
-# `make bench` takes every figure on this page, in about three quarters of an hour. `make bench ONLY=models` runs one
-# part: `models`, `reading`, `scale`, `skew`, `commands`, `chapters` or `lightfm`. It is not part of the tests.
-# The figures of `models`, `skew`, `commands` and `chapters` are from commit 6c2f40d, whose reader checks less and whose case study is untuned.
+# **How long will your log take?** A raw download is harder than its size suggests: most users write once, and every
+# product has a title of its own. So the large logs here have that shape. Each figure is one run, from the start of the process to its exit,
+# with numba's cache filled.
 
 # %% tags=["prose"]
 import pandas as pd
@@ -12,24 +12,94 @@ from earlyrev import results
 from earlyrev.report import page
 
 SOURCE = "Simulated logs unless one is named, recorded timings"
-races, reading, scale, skew, commands, chapters = (
-    results.benchmark(name)
-    for name in ("models", "reading", "scale", "skew", "commands", "chapters")
-)
 machine = results.machine()
 page.say(
     f"The machine had {machine['cores']} cores ({page.plain(machine['processor'])}) and {machine['memory_gb']} GB of memory, with Python {machine['python']}."
 )
 
 # %% [markdown]
-# ## Beside the peers
+# ## The longest waits
 #
-# Each pair ran one after the other on the same input, and a run fails if their answers disagree. Compiling is
-# not counted, since it happens once and is cached. Whole commands and reads are timed from the start of the
-# process to its exit.
+# The log of 142.8 million reviews has the size of Bai et al.'s Amazon data, with 21 million users and 9 million titled products, and no
+# review text. It goes from a Parquet file to Table 4 in one command, with the paper's thresholds and all fourteen rankers:
+#
+# ```console
+# $ earlyrev simulate --shape sparse --reviews 142800000 --users 21000000 --products 9000000 --weeks 940 --out big
+# $ earlyrev evaluate reviewers big --min-reviews 10 --min-evaluated 50
+# ```
 
 # %% tags=["prose"]
-both = pd.concat([races, reading], ignore_index=True)
+now, then = (results.benchmark(name).set_index(["job", "log"]) for name in ("targets", "released"))
+seconds, peak = now["seconds"], now["peak_gb"]
+inspect, one = seconds["inspect", "3M"], seconds["invite, 1 new", "3M"]
+AIMS = {
+    ("forecast", "3M"): ("twice inspect", 2 * inspect, None),
+    ("evaluate ranks", "3M"): ("5 times inspect", 5 * inspect, None),
+    ("invite, 1,000 new", "3M"): ("3 times one", 3 * one, None),
+    ("launch protocol", "yelpzip"): ("30 s", 30, None),
+    ("launch protocol", "3M"): ("3 min", 180, None),
+    ("evaluate reviewers", "10M"): ("3 GB", None, 3),
+    ("book --data", "3M"): ("10 min", 600, None),
+    ("evaluate reviewers", "142.8M"): ("20 min, 16 GB", 1200, 16),
+}
+missed = [
+    " on ".join(job)
+    for job, (_, time, memory) in AIMS.items()
+    if seconds[job] > (time or seconds[job]) or peak[job] > (memory or peak[job])
+]
+before = then["seconds"].map("{:,.0f}".format)
+before = before.mask(then["stopped"] == "time", "over " + before).mask(
+    then["stopped"] == "memory", "out of memory"
+)
+page.table(
+    pd.DataFrame({"seconds": seconds, "peak (GB)": peak}).assign(
+        aim=[AIMS.get(job, [""])[0] for job in now.index],
+        **{"0.1.0 (s)": before, "0.1.0 (GB)": then["peak_gb"]},
+    ),
+    data=SOURCE,
+    digits=1,
+    caption="Each command beside version 0.1.0 (commit 6c2f40d), which was stopped where it says over. `invite` is timed without its backtest.",
+)
+recording = results.benchmark("recording")["seconds"].sum() / 60
+missed += ["make results"] * bool(recording > 45)
+page.say(f"""`make results` takes {recording:.0f} minutes for all seven logs and the simulator's checks, against an aim of 45.
+{"Short of its aim: " + page.listing(missed) + "." if missed else "Every aim is met."}""")
+
+# %% [markdown]
+# ### What is exact, and what is sampled
+#
+# Two shortcuts change no result, and tests say so. The learned rankers keep parameters only for users who are in a pair. And Scout
+# scores all users once for a day, and a category's reviewers once for a category. For one product it then scores only their leaders, and the
+# reviewers of products with a like title or label. That rests on one rule of the model: a word in more than 1,000 titles makes no two alike.
+#
+# Three seeded samples do change results. The command names each one that it uses, and a study lists them in `samples`.
+#
+# | Sample | When | To do without |
+# |---|---|---|
+# | The titles that doc2vec learns from. The evaluated products' come first, and others are inferred. | over 15,000 titles | not possible |
+# | The launches that are judged at a cut | launches times known users over 300 million, or 20 million in the second wave | `--no-sample` |
+# | The past launches from which the launch protocol forms pairs | over a million pairs at a cut | `--no-sample` |
+#
+# ### Is the simulated shape real?
+
+# %% tags=["prose"]
+shapes = results.benchmark("shapes")
+page.table(
+    shapes,
+    data="Two raw logs, and 600,000 simulated reviews",
+    caption="Users in two real logs and in the simulator's two shapes. The last four columns are shares.",
+)
+page.say("""The sparse shape's users lie between those of steam and yelpzip. Its products are Amazon's ten reviews each, where those two have hundreds.
+Its products' long lives were chosen so that the paper's filters leave about as many products as they did on Amazon.""")
+
+# %% [markdown]
+# ## Beside the peers
+#
+# Each pair ran one after the other on the same input. Where the answers should agree, a run fails if they do not.
+
+# %% tags=["prose"]
+races = results.benchmark("models")
+both = pd.concat([races, *map(results.benchmark, ("reading", "inviting"))], ignore_index=True)
 both["ratio"] = both["peer_s"] / both["ours_s"]
 shown = {
     "job": "job",
@@ -45,78 +115,39 @@ rounded = both.assign(**both[numbers].map(lambda x: f"{float(f'{x:.3g}'):,g}", n
 page.table(
     rounded[list(shown)].rename(columns=shown),
     data=SOURCE,
-    caption="Our time beside each peer's. For DTW the aim is at most a fifth on top of the C routine.",
+    caption="Our time beside each peer's. The lists are for the sparse log of 3 million reviews.",
 )
-size, short = races.iloc[0], both.loc[both["ratio"] < both["target"], "job"]
-page.say(f"""The rankers ran at the size of the paper's Amazon set: {size["products"]:,} products, {size["users"]:,} users, {size["pairs"]:,} pairs and 200 dimensions.
-{"Short of its aim: " + page.listing(short) + "." if len(short) else "Every aim is met."}""")
+size, short = races.iloc[0], both.loc[both["ratio"] < both["target"]]
+page.say(f"""The rankers ran at the size of the paper's Amazon set after its filters: {size["products"]:,} products, {size["users"]:,} users, {size["pairs"]:,} pairs and 200 dimensions.
+{"Short of its aim: " + page.listing(short["job"] + " (" + short["peer"] + ")") + "." if len(short) else "Every aim is met."}""")
 
 # %% [markdown]
-# {doc}`bai_4_merm` explains why a MERM epoch is cheap. Blade-Chest takes its pairs a product at a time too, so
-# that their vectors stay in the processor's cache. Folds run side by side, each on one thread, so no result
-# depends on the number of cores.
+# {doc}`bai_4_merm` explains why a MERM epoch is cheap. Folds and cuts run side by side, each on one thread, so no result
+# depends on the number of cores. {doc}`ours_forecast` times Tide beside Chronos-2.
 #
-# ## Up to the paper's 142.8 million reviews
+# ## At ten times the size
 #
-# The same code that serves a small log takes a Parquet file through cleaning, spam scores, lifetimes, stages
-# and Sections 3.2 and 4. Users and products grow in step, to 21 million and 9.4 million. There is no text.
+# This log has another shape than the one that we tuned on: ten years, 300 category paths, brands, one product with a fiftieth of all
+# reviews, and one user with up to 15,000.
 
 # %% tags=["prose"]
-scale["each"] = scale["seconds"] / scale["reviews"] * 1e6
-shown = {
-    "reviews": "reviews",
-    "read_s": "read (s)",
-    "prepare_s": "clean and stage (s)",
-    "section4_s": "Section 4 (s)",
-    "seconds": "in all (s)",
-    "each": "seconds a million",
-    "peak_gb": "peak (GB)",
-}
+growth = results.benchmark("growth")
+waits = growth.query("reviews > 0").pivot_table("seconds", "job", "reviews", sort=False)
+small, large = waits.columns
+times = waits[large] / waits[small]
+long = waits[large] >= 3
 page.table(
-    scale[list(shown)].rename(columns=shown),
+    waits.rename(columns="{:,} reviews".format).assign(times=times)[long],
     data=SOURCE,
     digits=1,
-    caption="Time and peak memory as the log grows.",
+    caption="Seconds for each command, and for each study's table that takes three or more. Tables share work, which is charged to the first. `--new` has 200 products.",
 )
-full = scale.iloc[-1]
-page.say(f"""The full size takes {full["seconds"] / 60:.1f} minutes and {full["peak_gb"]:.1f} GB, against aims of 15 minutes and 16 GB. A million reviews cost
-between {scale["each"].min():.1f} and {scale["each"].max():.1f} seconds at every size.""")
+page.say(f"""The other {(~long).sum()} tables take {waits.loc[~long, large].sum():.0f} seconds together on the larger log. The steepest growth here is {times[long].max():.0f} times, for
+{page.plain(times[long].idxmax())}. `earlyrev --help` answers in {growth["seconds"].iloc[0]:.2f} seconds.""")
 
 # %% [markdown]
-# ## One huge product, or one huge user
+# ## Taking the figures again
 #
-# A product with $n$ reviewers has $n^2/2$ pairs, which would swamp everything else. We cap its pairs, count RCCP with
-# a tree, and give Blade-Chest a fixed number of opponents.
-
-# %% tags=["prose"]
-shown = {
-    "added": "added to 100,000 reviews",
-    "reviews": "its reviews",
-    "section4_s": "to Section 4 (s)",
-    "table4_s": "Table 4 (s)",
-    "peak_gb": "peak (GB)",
-}
-page.table(
-    skew.rename(columns=shown),
-    data=SOURCE,
-    digits=1,
-    caption="Both commands, with the activity filters off for Table 4.",
-)
-growth = skew.groupby("added")["table4_s"].agg(lambda seconds: seconds.iloc[-1] / seconds.iloc[0])
-page.say(f"""Four times the reviews make Table 4 take {growth["one product"]:.1f} times as long for the product, and {growth["one user"]:.1f} times for the user.
-A quadratic cost would approach sixteen.""")
-
-# %% [markdown]
-# ## Commands and chapters
-
-# %% tags=["prose"]
-waits = commands.query("log != 'none'").pivot_table("seconds", "command", "log", sort=False)
-page.table(
-    waits,
-    data=SOURCE,
-    digits=1,
-    caption="Seconds for each command at its defaults. yelpzip has 608,598 reviews, and its backtest covers 52 weeks of all 5,044 products.",
-)
-slowest = chapters.loc[chapters["seconds"].idxmax()]
-page.say(f"""`earlyrev --help` answers in {commands["seconds"].iloc[0]:.2f} seconds. The other {len(chapters)} chapters take {chapters["seconds"].sum():.0f} seconds one after another;
-the slowest is {page.plain(slowest["chapter"])}, with {slowest["seconds"]:.0f}. `make book` runs them side by side.""")
+# `make bench` takes them all, in about three hours, and is not part of the tests. It installs the peers, PyTorch among them, and
+# downloads Chronos-2. `make bench ONLY=targets` runs one part. This page has `targets`, `released`, `recording`, `shapes`, `models`,
+# `reading`, `inviting` and `growth`. The chapters on our models have `launch`, `wave` and `chronos`.

@@ -15,7 +15,7 @@ from earlyrev.paths import NOTEBOOKS
 PACKAGE = Path(earlyrev.__file__).parent
 LAYERS = [
     {"errors", "progress", "compiling", "paths", "csv_files", "stats", "tails"},
-    {"logs", "parallel", "top", "models", "comparison", "results"},
+    {"logs", "parallel", "top", "doc2vec", "models", "comparison", "results"},
     {"study"},
     {"reviewers", "affinity"},
     {"ours"},

@@ -179,7 +179,8 @@ def test_a_registered_name_works_everywhere(monkeypatch):
     ranker("Tally")(Tally)
     assert invite(LOG, model="tally").equals(invite(LOG, model="ner"))
     assert ReviewerSettings(models=["TALLY"]).models == ("tally",)
-    assert (RANKERS.names()[10:12], FORECASTERS.names()[-1]) == (("merm", "recent"), "tide")
+    assert (RANKERS.names()[10], FORECASTERS.names()[-1]) == ("merm", "tide")
+    assert {"recent", "tfidf", "neighbours", "scout"} < set(RANKERS.names()[11:])
 
 
 @pytest.mark.parametrize("name", STUDIES)

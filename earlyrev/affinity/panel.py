@@ -35,6 +35,7 @@ class Panel:
             `categories`, `first_day` and `first_slot`. Variants are one product.
         start: The first day of slot 0, in days since 1970.
         slot_days: The length of a slot.
+        missing: The part of the last day that had not yet passed when the log was saved.
     """
 
     reviews: pd.DataFrame
@@ -43,17 +44,23 @@ class Panel:
     slot_days: int
     _all_counts: csr_array
     _memos: tuple[Once, ...]
+    missing: float = 0.0
 
     @classmethod
     def from_log(
-        cls, log: ReviewLog, slot_days: int = 7, first_weekday: int = 0, top: int | None = None
+        cls,
+        log: ReviewLog,
+        slot_days: int = 7,
+        first_weekday: int | None = 0,
+        top: int | None = None,
     ) -> Panel:
         """Cut `log` into whole slots.
 
         Args:
             log: The reviews. Only a user's first of each product counts.
             slot_days: The length of a slot.
-            first_weekday: Slots are counted from the log's first such day, 0 for Monday.
+            first_weekday: Slots are counted from the log's first such day, 0 for Monday. With
+                None they are counted back from its last day, and no day is left out.
             top: Keep only this many of the most rated products, a choice made in hindsight.
 
         Returns:
@@ -67,9 +74,12 @@ class Panel:
             >>> Panel.from_log(ReviewLog.from_frame(pd.DataFrame(rows))).counts.toarray().tolist()
             [[2, 1]]
         """
-        RankSettings(slot_days, first_weekday, top)  # checks them
+        RankSettings(slot_days, first_weekday or 0, top)  # checks them
         first, last = log.window
-        start = first + (first_weekday - to_date(first).weekday()) % 7
+        if first_weekday is None:
+            start = first - (first - last - 1) % slot_days
+        else:
+            start = first + (first_weekday - to_date(first).weekday()) % 7
         end = start + (last + 1 - start) // slot_days * slot_days
         log = first_reviews(log)
         log = log.where((log["day"] >= start) & (log["day"] < end))
@@ -173,6 +183,7 @@ class Panel:
             reviews=self.reviews.iloc[: self._first_row(slot)],
             products=self.products.iloc[:known],
             _memos=self._memos[:slot],
+            missing=0.0,
         )
 
     def as_of(self, slot: int, compute: Callable[..., T], *options: Hashable) -> T:

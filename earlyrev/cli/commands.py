@@ -7,7 +7,7 @@ import click
 
 from earlyrev import progress
 from earlyrev.cli import options
-from earlyrev.errors import EarlyrevError
+from earlyrev.errors import EarlyrevError, NotEnoughData
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -49,9 +49,10 @@ def evaluate() -> None:
 @options.log
 @click.option(
     "--protocol",
-    type=click.Choice(["paper", "launch"]),
+    type=click.Choice(["paper", "launch", "wave"]),
     default="paper",
-    help="Five folds with sampled negatives, or cuts in time with every known user ranked.",
+    help="Five folds with sampled negatives; or cuts in time with every known user ranked, at a "
+    "launch or after a third review.",
 )
 @options.models
 @options.cleaning
@@ -61,17 +62,19 @@ def evaluate() -> None:
     "--sample/--no-sample",
     "sampled",
     default=True,
-    help="Whether a large log's launches are sampled, under --protocol launch.",
+    help="Whether a large log's launches are sampled. Not for --protocol paper.",
 )
 @options.output
 def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
     """Who will review a product early? Scores with 95% intervals, as in Bai et al.'s Table 4."""
     from earlyrev.cli.output import note, print_table
-    from earlyrev.ours import LaunchSettings, LaunchStudy
+    from earlyrev.ours import LaunchSettings, LaunchStudy, WaveSettings, WaveStudy
     from earlyrev.report.tables import interval, with_intervals
-    from earlyrev.reviewers import BASELINES, RANKERS, ReviewerSettings, ReviewerStudy
+    from earlyrev.reviewers import BASELINES, ReviewerSettings, ReviewerStudy
 
-    settings["models"] = settings["models"] or RANKERS.names()
+    kind: Any = WaveStudy if protocol == "wave" else LaunchStudy
+    chosen = WaveSettings if protocol == "wave" else LaunchSettings
+    settings["models"] = settings["models"] or chosen().models
     if protocol == "paper":
         options.withdraw(settings, ("sampled",), "--protocol launch")
         study = ReviewerStudy(options.read(path, settings), ReviewerSettings(**settings))
@@ -83,14 +86,13 @@ def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
     else:
         paper_only = ("spam_share", "complete_only", "min_evaluated", "stage_cut", "tune")
         options.withdraw(settings, paper_only, "--protocol paper")
-        launch = LaunchStudy(options.read(path, settings, text=False), LaunchSettings(**settings))
+        launch = kind(options.read(path, settings, text=False), chosen(**settings))
         note(
             f"Evaluating {launch.windows['launches'].sum():,} launches at {len(launch.cuts)} cuts",
             *launch.samples,
         )
-        note(
-            f"Early reviewers unknown at the cut: {interval(*launch.unknown_share.row().values())}"
-        )
+        unknown = interval(*launch.unknown_share.row().values())
+        note(f"Share of the reviewers who were not yet known: {unknown}")
         scores, best = launch.scores, "methods"
     print_table(scores, output, with_intervals(scores.query("metric != 'Unknown'")))
     if output == "table" and "p" in scores:
@@ -102,7 +104,7 @@ def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
 @options.log
 @options.models
 @click.option("--top", type=int, help="Only the N most rated products (chosen in hindsight).")
-@options.slots
+@options.slots(0)
 @click.option("--slots", "backtest_slots", type=options.POSITIVE, default=52, help="To forecast.")
 @options.output
 def ranks(path: Path, output: str, models: tuple[str, ...], **settings: Any) -> None:
@@ -124,26 +126,41 @@ def ranks(path: Path, output: str, models: tuple[str, ...], **settings: Any) -> 
 @cli.command()
 @options.log
 @click.option("--title", default="", help="The new product's title.")
-@click.option("--category", default="", help="Its category, as the log spells it.")
+@click.option("--category", default="", help='Its category, or several as in "Games|Dice".')
+@click.option("--brand", default="", help="Its brand.")
 @click.option("--new", type=options.EXISTING, help="A file of product, title and category.")
+@click.option("--product", metavar="ID", help="A product that already has reviews.")
 @click.option("-k", type=options.POSITIVE, default=20, help="How many users for each product.")
+@click.option("--exclude", type=options.FILE, help="A file of users to leave out.")
+@click.option("--max-per-user", type=options.POSITIVE, help="On how many lists one user may be.")
 @click.option(
     "--model", metavar="NAME", default="scout", help="Any ranker of `evaluate reviewers`."
 )
+@click.option("--backtest/--no-backtest", default=True, help="Whether to say what to expect.")
 @options.output
-def invite(path: Path, new: Path | None, output: str, **settings: Any) -> None:
-    """Whom to invite to review a product that has no reviews yet."""
+def invite(
+    path: Path, new: Path | None, exclude: Path | None, backtest: bool, output: str, **settings: Any
+) -> None:
+    """Whom to invite to review a new product, or one with its first reviews."""
     from earlyrev.cli.output import note, print_table
-    from earlyrev.logs.read import read_products
-    from earlyrev.ours.invitations import lists
+    from earlyrev.logs.read import read_products, read_users
+    from earlyrev.ours import Inviter
+    from earlyrev.report.tables import yields_for_people
 
     products = read_products(new, settings["encoding"]) if new else None
-    log = options.read(path, settings, text=False)
-    asked = [settings["category"]] if products is None else products["category"]
-    for category in lists.unseen_categories(log, asked)[:5]:
-        note(f"No reviewed product has the category {category!r}, so it plays no part.")
-    table = lists.invite(log, new=products, **settings)
+    users = read_users(exclude, settings["encoding"]) if exclude else ()
+    inviter = Inviter(
+        options.read(path, settings, text=False), settings.pop("model"), settings.pop("seed")
+    )
+    table = inviter.invite(new=products, exclude=users, **settings)
+    note(*table.attrs["notes"][:10])
     print_table(table, output, table if new else table.drop(columns="product"))
+    if backtest:
+        wave = settings["product"] is not None
+        try:
+            note(*yields_for_people(inviter.expect(wave), wave))
+        except NotEnoughData as thin:
+            note(str(thin))
 
 
 @cli.command()
@@ -151,25 +168,16 @@ def invite(path: Path, new: Path | None, output: str, **settings: Any) -> None:
 @click.option("-k", type=options.POSITIVE, default=10, help="How many products to list.")
 @click.option("--model", metavar="NAME", default="tide", help="Any model of `evaluate ranks`.")
 @click.option("--category", help="List the top products of this category.")
-@options.slots
+@options.slots(None, "[default: the day after the log ends]")
 @options.output
 def forecast(path: Path, output: str, **settings: Any) -> None:
     """Next week's top products, with their expected new reviews."""
-    from datetime import date
-
     from earlyrev.cli.output import note, print_table
-    from earlyrev.logs.days import to_date
     from earlyrev.ours.forecasts import outlook
     from earlyrev.report.tables import forecast_for_people
 
-    log = options.read(path, settings, text=False)
-    table, end = outlook.forecast(log, **settings), to_date(log.window[1])
-    first, last = table.attrs["first"], table.attrs["last"]
-    note(f"Forecast for {first} to {last}, from the reviews before {first}.")
-    if end >= date.fromisoformat(first):
-        weekly = settings["slot_days"] == 7
-        hint = f" --first-weekday {(end.weekday() + 1) % 7} forecasts the seven days after that."
-        note(f"The reviews from {first} to {end} are not used.{hint if weekly else ''}")
+    table = outlook.forecast(options.read(path, settings, text=False), **settings)
+    note("Forecast for {first} to {last}.".format(**table.attrs), *table.attrs["notes"])
     print_table(table, output, forecast_for_people(table))
 
 

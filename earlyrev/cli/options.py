@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 EXISTING = click.Path(exists=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 POSITIVE = click.IntRange(min=1)
 READING = (
     "products",
@@ -84,15 +85,19 @@ cleaning = group(
     ),
     click.option("--min-evaluated", type=POSITIVE, default=10, help="To be evaluated."),
 )
-slots = group(
-    click.option("--slot-days", type=POSITIVE, default=7, help="The length of a time slot."),
-    click.option(
-        "--first-weekday",
-        type=click.IntRange(0, 6),
-        default=0,
-        help="The day that slots begin: 0 is Monday.",
-    ),
-)
+
+
+def slots(weekday: int | None, otherwise: str = "") -> Callable[[Command], Command]:
+    """The length of a slot, and the day on which it begins."""
+    return group(
+        click.option("--slot-days", type=POSITIVE, default=7, help="The length of a time slot."),
+        click.option(
+            "--first-weekday",
+            type=click.IntRange(0, 6),
+            default=weekday,
+            help=f"The day that slots begin: 0 is Monday.  {otherwise}",
+        ),
+    )
 
 
 def read(

@@ -1,7 +1,6 @@
 """Results on standard output, notes on standard error. Text from a log stays text in both."""
 
 import json
-import math
 import sys
 from typing import Any
 
@@ -39,7 +38,7 @@ def print_table(table: pd.DataFrame, output: str, readable: pd.DataFrame | None 
     if output == "json":
         print_json(
             [
-                {k: None if isinstance(v, float) and math.isnan(v) else v for k, v in row.items()}
+                {k: None if pd.isna(v) else v for k, v in row.items()}
                 for row in table.to_dict("records")
             ]
         )

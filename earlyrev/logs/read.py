@@ -9,9 +9,10 @@ from pathlib import Path
 import pandas as pd
 
 from earlyrev.errors import EarlyrevError
+from earlyrev.logs._readers import values
 from earlyrev.logs._readers.archives import find_files
 from earlyrev.logs._readers.build import build_log, finish
-from earlyrev.logs._readers.columns import PRODUCTS, REVIEWS, Columns, Wanted
+from earlyrev.logs._readers.columns import PRODUCTS, REVIEWS, Columns, Wanted, columns_of
 from earlyrev.logs._readers.contents import Contents
 from earlyrev.logs._readers.database import Database, database
 from earlyrev.logs._readers.files import open_reviews, open_table, reading
@@ -112,7 +113,7 @@ def read_log(
 def read_products(
     source: str | Path | pd.DataFrame, encoding: str | None = None, columns: Columns = None
 ) -> pd.DataFrame:
-    """The `product`, `title`, `category` and `categories` that a file or a table lists."""
+    """The `product`, `title`, `category`, `categories` and `brand` that a file or a table lists."""
     wanted = PRODUCTS.told(columns)
     with database() as db:
         if isinstance(source, pd.DataFrame):
@@ -123,6 +124,26 @@ def read_products(
     if products.empty:
         raise EarlyrevError(f"{source} has no products.")
     return products
+
+
+def read_users(path: Path, encoding: str | None = None) -> list[str]:
+    """The ids in a table's columns of users, or in a file of one id a line."""
+    wanted = replace(REVIEWS, required=("user",))
+    with database() as db, reading(path):
+        table = open_table(db, path, wanted, encoding=encoding)
+        places, first = wanted.candidates(table.headers).get("user"), []
+        if not places and len(table.headers) > 1:
+            raise EarlyrevError(
+                f"{path.name} has no user column. {columns_of(table.headers)} Call one user."
+            )
+        if not places:
+            places, first = [0], table.headers
+        columns = (f"SELECT {table.columns[at]} AS user FROM {table.source}" for at in places)
+        ids = (
+            db.run(f"SELECT {values.text('user', db.types(sql)['user'])} FROM ({sql})")
+            for sql in columns
+        )
+        return [*first, *(user for rows in ids for (user,) in rows if user)]
 
 
 def _described(

@@ -72,7 +72,12 @@ class Spellings:
 
     def near(self, typed: str) -> list[str]:
         """What may have been meant, or else the commonest categories."""
-        return get_close_matches(typed, self.names) or self.names[:8]
+        folded = typed.strip().casefold()
+        close = (
+            get_close_matches(folded, self._folded)
+            or [name for name in self._folded if folded in name][:3]
+        )
+        return [self._folded[name][0] for name in close] or self.names[:8]
 
     def carrying(self, *names: str) -> np.ndarray:
         """The rows of the products that have any of these labels, exactly as spelt, in order."""

@@ -1,6 +1,7 @@
 """What a chapter calls. Its modules `page`, `plots` and `case` need the extra named book."""
 
-from earlyrev.report.tables import forecast_for_people, interval, with_intervals
+from earlyrev.report.contests import over_logs, strongest
+from earlyrev.report.tables import forecast_for_people, interval, with_intervals, yields_for_people
 from earlyrev.report.verdicts import (
     described,
     details,
@@ -22,6 +23,9 @@ __all__ = [
     "interval",
     "logs_where",
     "outcome",
+    "over_logs",
     "scorecard_with_overall",
+    "strongest",
     "with_intervals",
+    "yields_for_people",
 ]

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+LONGEST_TITLE = 40
+
 
 def with_intervals(
     table: pd.DataFrame,
@@ -39,12 +41,34 @@ def forecast_for_people(table: pd.DataFrame) -> pd.DataFrame:
         "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
         for chance in table["chance"]
     ]
-    return table[["rank", "title"]].assign(
+    titles = table["title"].astype("str")
+    return table[["rank"]].assign(
         **{
             "expected": [f"{count:,.1f}" for count in table["expected"]],
             "80% interval": [f"{row.low:,} to {row.high:,}" for row in table.itertuples()],
             "chance": chances,
-            "last rank": table["last_rank"],
-            "move": [f"{move:+,}" if move else "0" for move in table["move"]],
+            "last count": table["last_count"],
+            "move": [
+                "" if pd.isna(move) else f"{move:+,.0f}" if move else "0" for move in table["move"]
+            ],
+            # Last, so that no width of script can push a number aside.
+            "title": titles.where(
+                titles.str.len() <= LONGEST_TITLE, titles.str[: LONGEST_TITLE - 1] + "…"
+            ),
         }
     )
+
+
+def yields_for_people(table: pd.DataFrame, wave: bool = False) -> list[str]:
+    """What to expect of a list, in sentences, from a launch study's `yields`."""
+    sought, which = ("of the next ten reviewers", "next") if wave else ("early reviewers", "early")
+    launches, newcomers = table["launches"].iloc[0], table["newcomers"].iloc[0]
+    return [
+        f"What to expect, from {launches:,} products in this log that went on to get five reviews:",
+        *(
+            f"- the first {row.k} users held {row.found:.2f} {sought} on average, "
+            f"and none for {row.nobody:.0%} of the products"
+            for row in table.itertuples()
+        ),
+        f"- {newcomers:.0%} of the {which} reviewers were newcomers, whom no list can name",
+    ]

@@ -2,20 +2,20 @@
 
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
-from earlyrev.compiling import compiled
+from earlyrev.doc2vec import corpus, infer
 from earlyrev.errors import EarlyrevError
 from earlyrev.logs.spelling import tokens
 from earlyrev.parallel import Once
 
 EPOCHS = 40
 WINDOW = 5
-MOST_TITLES = 15_000  # doc2vec takes about a second for three thousand
 RATES = (0.05, 0.0001)  # at the start and at the end
+SCHEDULE = np.linspace(*RATES, EPOCHS)
 
 
 class LabelledDoc2Vec:
@@ -72,59 +72,16 @@ class LabelledDoc2Vec:
         else:
             label = np.zeros(self.half)
         tag = _title_tag(words, category)
-        text = tags[tag] if tag in tags else self.infer(words, label)
+        text = tags[tag] if tag in tags else infer(self.model, words, label, SCHEDULE)
         halves = [half / (np.linalg.norm(half) or 1) for half in (text, label)]
         return np.concatenate(halves, dtype=np.float32)
-
-    def infer(self, words: tuple[str, ...], label: np.ndarray) -> np.ndarray:
-        """Fit a title tag with everything else frozen, starting from zero.
-
-        gensim's `infer_vector` cannot take the category tag and differs from call to call.
-        """
-        vocabulary = self.model.wv
-        known = [word for word in words if word in vocabulary]
-        if not known:
-            return np.zeros(self.half)
-        paths = [vocabulary.get_vecattr(word, "point") for word in known]
-        turns = 1.0 - np.concatenate([vocabulary.get_vecattr(word, "code") for word in known])
-        ends = np.cumsum([0, *map(len, paths)])
-        nodes = self.model.syn1[np.concatenate(paths)]
-        return _descend(vocabulary[known], label.astype(np.float32), nodes, turns, ends)
-
-
-@compiled(fastmath=True)
-def _descend(
-    words: np.ndarray, label: np.ndarray, nodes: np.ndarray, turns: np.ndarray, ends: np.ndarray
-) -> np.ndarray:
-    """Word i's path through the tree is ``nodes[ends[i]:ends[i + 1]]``, where it makes `turns`."""
-    contexts, pooled = np.empty_like(words), np.empty(len(words))
-    for at in range(len(words)):
-        around = words[max(at - WINDOW, 0) : at + 1 + WINDOW]
-        contexts[at], pooled[at] = label + around.sum(axis=0) - words[at], len(around) + 1
-    text, hidden = np.zeros_like(label), np.zeros_like(label)
-    for rate in np.linspace(RATES[0], RATES[1], EPOCHS):
-        for at in range(len(words)):
-            np.add(contexts[at], text, hidden)
-            for node in range(ends[at], ends[at + 1]):
-                odds = np.float32(0)
-                for d in range(len(text)):
-                    odds += nodes[node, d] * hidden[d]
-                step = np.float32(rate * (turns[node] - 1 / (1 + np.exp(-odds / pooled[at]))))
-                for d in range(len(text)):
-                    text[d] += step * nodes[node, d]
-    return text
 
 
 class Titles:
     """The titles that doc2vec may learn from. Each size of model is trained once, on first use.
 
     Without `products`, every product gets the same vector. With `shared`, each one starts with 1.
-    Of more than 15,000 titles it learns a seeded sample, in which the product codes that `first`
-    marks come before others, and infers the rest.
-
-    Attributes:
-        learnt_from: The codes of the products that it learns from.
-        samples: A sentence on the sample, if there is one.
+    It learns from the `corpus` with the codes `learnt_from`, and infers any other title.
     """
 
     def __init__(
@@ -135,33 +92,16 @@ class Titles:
         first: np.ndarray | None = None,
     ) -> None:
         self._seed, self._shared, self._once = seed, shared, Once()
-        self.samples: list[str] = []
-        if (
-            products is not None
-            and len(titled := products.index[products["title"] != ""]) > MOST_TITLES
-        ):
-            lots = np.random.default_rng(seed).random(len(titled))
-            drawn = titled[
-                np.argsort(lots if first is None else lots - first[titled])[:MOST_TITLES]
-            ]
-            # One product of each category, so that none is unknown.
-            products = products.loc[drawn.union(products["category"].drop_duplicates().index)]
-            self.samples = [
-                f"MERM's doc2vec learns from a seeded sample of {MOST_TITLES:,} "
-                f"of the {len(titled):,} titles."
-            ]
-        self._products = products
-        self.learnt_from = np.array([] if products is None else products.index)
+        self._products, self.samples = corpus(products, seed, first)
+        self.learnt_from = np.array([] if self._products is None else self._products.index)
 
     def encoder(self, dimensions: int) -> Callable[[str, str], np.ndarray]:
         """The function from a title and a category to :math:`v_p`, of size :math:`2L`."""
         if self._products is None:
             constant = np.full(dimensions, np.sqrt(2 / dimensions), np.float32)
             return lambda title, category: constant
-        encode = self._once(
-            dimensions,
-            lambda: cache(LabelledDoc2Vec(self._products, dimensions, self._seed).vector),
-        )
+        model = partial(LabelledDoc2Vec, self._products, dimensions, self._seed)
+        encode = self._once(dimensions, lambda: cache(model().vector))
         if self._shared:
             return lambda title, category: np.append(np.float32(1), encode(title, category)[1:])
         return encode

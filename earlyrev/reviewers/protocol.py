@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from earlyrev.logs.launches import launches
 from earlyrev.parallel import side_by_side
 from earlyrev.reviewers import metrics
 from earlyrev.reviewers.embeddings import Titles
@@ -90,10 +91,10 @@ class CrossValidation:
         rows, user, day, early = log.offsets(), log["user"], log["day"], log["stage"] == EARLY
         all_early = log.where(early).count("product") if self.all_early is None else self.all_early
         launch_days = history["day"][history.offsets()[data.products]]
-        described = log.reviewed_products()[["title", "category"]].to_numpy()
+        described = launches(log.reviewed_products(), launch_days)
 
         rng, found = np.random.default_rng(data.seed), {}
-        for product, text, launch_day in zip(data.products, described, launch_days, strict=True):
+        for product, launch in zip(data.products, described, strict=True):
             own, kind = slice(*rows[product : product + 2]), category[product]
             n, pool = len(user[own]), pools[kind]
             drawn = rng.choice(pool, min((NEGATIVES + 1) * n, len(pool)), False, chances[kind])
@@ -101,7 +102,7 @@ class CrossValidation:
             candidates = np.sort(np.append(user[own], negatives))
             found[product] = Contest(
                 product,
-                Launch(text[0], text[1], int(launch_day)),
+                launch,
                 candidates,
                 np.searchsorted(candidates, user[own]),
                 np.array(day[own]),

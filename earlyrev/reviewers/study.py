@@ -282,9 +282,8 @@ class ReviewerStudy(Study):
 
         if not (self.settings.tune and any(model.grid for model in models.values())):
             return [models] * FOLDS
-        return side_by_side(
-            (partial(search, train) for train, _ in self.folds.splits()), "Tuning", FOLDS
-        )
+        searches = (partial(search, train) for train, _ in self.folds.splits())
+        return side_by_side(searches, "Tuning", FOLDS)
 
     def _step(self, step: str, log: ReviewLog, fix: str = "", needed: int = 1) -> ReviewLog:
         size = self._survivors[step] = _size(log)

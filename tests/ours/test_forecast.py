@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from rank_logs import MONDAY, log_of_rows, panel_of_counts, random_log, random_rows
 
-from earlyrev import EarlyrevError, NotEnoughData, simulate
+from earlyrev import EarlyrevError, NotEnoughData, ReviewLog, simulate
 from earlyrev.affinity.forecasters import FORECASTERS
 from earlyrev.affinity.panel import Panel
 from earlyrev.affinity.settings import RankSettings
@@ -17,6 +17,7 @@ from earlyrev.ours.forecasts.outlook import Outlook, forecast
 from earlyrev.ours.forecasts.predictors import predictors
 from earlyrev.ours.forecasts.study import ForecastStudy
 from earlyrev.ours.forecasts.tide import Tide
+from earlyrev.report import forecast_for_people
 from earlyrev.top import in_top
 
 
@@ -59,7 +60,7 @@ def test_every_model_lists_the_planted_leaders(model):
     assert_coherent(table)
     assert set(table["product"]) <= {f"p{n}" for n in range(22, 30)}
     assert 15 < table["expected"][0] < 35
-    assert table.attrs == {"first": "2024-06-17", "last": "2024-06-23"}
+    assert (table.attrs["first"], table.attrs["last"]) == ("2024-06-17", "2024-06-23")
 
 
 @pytest.mark.parametrize("model", ["tide", "ewma", "affrank"])
@@ -161,16 +162,21 @@ def test_the_move_is_from_last_slots_rank():
     ]
 
 
-def test_the_command_leaves_out_an_unfinished_slot(tmp_path):
+def test_calendar_weeks_leave_out_an_unfinished_slot(tmp_path):
     rows = random_rows()
     rush = [(f"v{n}", "p0", 5, 7 * 24 + n % 3) for n in range(200)]
     frame = pd.DataFrame(rows + rush, columns=["user", "product", "rating", "time"])
     frame["time"] = MONDAY + pd.to_timedelta(frame["time"], unit="D")
     frame.to_csv(path := tmp_path / "log.csv", index=False)
-    result = CliRunner().invoke(command, [str(path), "-k", "3", "--output", "json"])
+    result = CliRunner().invoke(
+        command, [str(path), "-k", "3", "--first-weekday", "0", "--output", "json"]
+    )
     assert json.loads(result.stdout) == forecast(log_of_rows(rows, 24), k=3).to_dict("records")
     assert "2024-06-17 to 2024-06-23" in result.stderr
-    assert "--first-weekday 3" in result.stderr
+    assert "are not used" in result.stderr
+    whole = CliRunner().invoke(command, [str(path), "--output", "json"])
+    assert "2024-06-20 to 2024-06-26" in whole.stderr
+    assert json.loads(whole.stdout)[0]["product"] == "p0"
     assert "80% interval" in CliRunner().invoke(command, [str(path)]).stdout
 
 
@@ -186,3 +192,54 @@ def test_a_category_holds_every_product_with_that_label():
     products = log.products.assign(categories=log.products["category"] + more)
     table = forecast(replace(log, products=products), k=30, model="ewma", category="SALE")
     assert set(table["product"]) == set(products["product"][products["category"] != "c"])
+
+
+def steady(days, last_day=40):
+    rows = [
+        (f"u{day}-{n}", f"p{n % 2}", 3, day)
+        for day in range(days)
+        for n in range(last_day if day == days - 1 else 40)
+    ]
+    frame = pd.DataFrame(rows, columns=["user", "product", "rating", "time"])
+    return ReviewLog.from_frame(frame.assign(time=MONDAY + pd.to_timedelta(frame["time"], "D")))
+
+
+@pytest.mark.parametrize("slot_days", [1, 7, 28])
+def test_slots_counted_back_from_the_end_hold_every_review(slot_days):
+    log = steady(83)
+    panel = Panel.from_log(log, slot_days, None)
+    assert (len(panel.reviews), panel.start + panel.n_slots * slot_days) == (
+        len(log),
+        log.window[1] + 1,
+    )
+
+
+@pytest.mark.parametrize("model", ["tide", "ewma"])
+def test_an_unfinished_last_day_is_allowed_for(model):
+    whole, cut = (forecast(steady(60, n), model=model, slot_days=1) for n in (40, 8))
+    assert cut["expected"].tolist() == pytest.approx(whole["expected"].tolist(), rel=0.03)
+    assert ["unfinished" in " ".join(table.attrs["notes"]) for table in (whole, cut)] == [
+        False,
+        True,
+    ]
+
+
+def test_a_place_that_many_shared_gives_no_move_and_debuts_are_counted():
+    quiet = {f"q{n}": [1] + [0] * 18 + [1] for n in range(60)}
+    panel = panel_of_counts(
+        quiet | {"a": [9] * 19 + [1], "b": [2] * 20, "new": [0] * 12 + [30] + [0] * 7}
+    )
+    table = outlook(panel, 3, "ewma", RankSettings()).set_index("product")
+    assert pd.isna(table.loc["a", "move"])
+    assert pd.notna(table.loc["b", "move"])
+    assert np.flatnonzero(Outlook(Tide(), RankSettings(), 2).debuts(panel)).tolist() == [12 - 8]
+    shown = forecast_for_people(table.assign(title="x" * 300))
+    assert (shown.loc["a", "move"], len(shown.loc["a", "title"])) == ("", 40)
+
+
+def test_carried_counts_equal_a_sum_from_the_start():
+    panel = Panel.from_log(random_log())
+    ago = panel.n_slots * 7 - 1 - panel["day"]
+    expected = [np.bincount(panel["product"], 0.5 ** (ago / life)) for life in decay.HALF_LIVES]
+    assert panel.n_slots > decay.KEPT_EVERY
+    assert pytest.approx(np.array(expected)) == decay.decayed_counts(panel).T

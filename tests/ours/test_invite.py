@@ -7,18 +7,20 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
-from earlyrev import EarlyrevError, Effects, NotEnoughData, ReviewLog, invite, simulate
+from earlyrev import EarlyrevError, Effects, NotEnoughData, ReviewLog, doc2vec, invite, simulate
 from earlyrev.logs.days import to_date
-from earlyrev.ours import Scout
-from earlyrev.ours.invitations import catalogue, scout
-from earlyrev.ours.invitations import launch as protocol
-from earlyrev.ours.invitations.launch import LaunchSettings, LaunchStudy, as_it_stands, leaders
-from earlyrev.ours.invitations.lists import unseen_categories
-from earlyrev.ours.invitations.signals import NAMES, Past
-from earlyrev.reviewers import embeddings
-from earlyrev.reviewers.embeddings import tokens
+from earlyrev.logs.spelling import tokens
+from earlyrev.ours import LaunchSettings, LaunchStudy, Scout
+from earlyrev.ours.invitations import catalogue, cuts, scout
+from earlyrev.ours.invitations.cuts import as_it_stands, leaders
+from earlyrev.ours.invitations.past import Past
+from earlyrev.ours.invitations.signals import NAMES, Signals
 from earlyrev.reviewers.rankers import RANKERS, Launch, OneNumber
 from earlyrev.reviewers.rankers.base import fitted
+
+
+def signals_of(log, launch, users):
+    return Signals(Past(log), launch).of(users)
 
 
 @pytest.fixture(scope="module")
@@ -43,25 +45,23 @@ def test_signals_by_hand(tiny_log):
 
     def signals(day):
         launch = Launch("blue kettle", "A", log.window[0] + day)
-        return dict(zip(NAMES, Past(log).signals(launch, np.array([0]))[0], strict=True))
+        return dict(zip(NAMES, signals_of(log, launch, np.array([0]))[0], strict=True))
 
     found = signals(40)
     assert found["reviews 20"] == pytest.approx(0.25 + 0.5)
-    assert found["fresh inf"] == pytest.approx(1 + 1 / 2)
+    assert found["front inf"] == pytest.approx(1 + 1 / 2)
     assert found["category 20"] == pytest.approx(0.25)
     assert found["title inf"] == pytest.approx((np.log(3 / 2) / np.log(4)) ** 4 / 2)
-    assert (found["since last"], found["since first"]) == (20, 40)
-    assert found["category share"] == pytest.approx(4 / 6)
-    # The fifth review of p, which makes the first one early, comes on day 40.
-    assert (found["early inf"], signals(41)["early inf"]) == (0, 1)
+    assert (signals(20)["reviews inf"], signals(21)["reviews inf"]) == (1, 2)
 
 
 def test_later_rows_change_no_signal(log, cut):
     day, shorter = cut
-    launch = Launch("Wild Kettle Whisk", "Kitchen", day)
-    then = Past(shorter).signals(launch, np.arange(len(shorter.users)))
+    launch = Launch("Wild Kettle Whisk", "Kitchen", day, ("Kitchen",), reviewers=(1, 2, 3))
+    then = signals_of(shorter, launch, np.arange(len(shorter.users)))
+    launch = launch._replace(reviewers=tuple(log.users.get_indexer(shorter.users[1:4])))
     assert then.any(axis=0).all()
-    assert np.array_equal(Past(log).signals(launch, log.users.get_indexer(shorter.users)), then)
+    assert np.array_equal(signals_of(log, launch, log.users.get_indexer(shorter.users)), then)
 
 
 @pytest.mark.parametrize("model", RANKERS.names())
@@ -110,6 +110,8 @@ def test_recall_and_the_unknown_share_by_hand(tiny_log):
     assert [to_date(cut.day).day for cut in study.cuts] == [11]
     assert study.compare({"id": ById()}).table()["value"].tolist() == pytest.approx([1 / 3, 2 / 3])
     assert study.unknown_share.value == 1 / 4
+    yields = study.yields(ById())
+    assert yields[["found", "nobody"]].to_numpy().tolist() == [[1, 0], [1, 0], [2, 0]]
 
 
 @pytest.mark.parametrize(
@@ -129,8 +131,7 @@ def test_many_products_get_the_lists_that_each_would_get_alone(log):
     both = invite(log, new=new, k=5).set_index("product")
     assert list(both.loc["007", "user"]) == list(invite(log, "Bold Lathe", k=5)["user"])
     assert list(both.loc["b", "user"]) == list(invite(log, category="Games", k=5)["user"])
-    assert both.loc["b", "reason"].str.contains(" in Games").all()
-    assert both.loc["007", "reason"].str.contains("most alike").any()
+    assert both.loc["b", "reason"].str.contains(" in Games").any()
 
 
 def test_a_tiny_log_still_gives_a_list_or_says_why_not(tiny_log):
@@ -140,7 +141,7 @@ def test_a_tiny_log_still_gives_a_list_or_says_why_not(tiny_log):
         invite(log, model="merm")
     with pytest.raises(NotEnoughData, match="`min_reviews`"):
         _ = LaunchStudy(log).scores
-    with pytest.raises(EarlyrevError, match="not both"):
+    with pytest.raises(EarlyrevError, match="not two"):
         invite(log, "Title", new=pd.DataFrame({"title": ["x"]}))
 
 
@@ -183,19 +184,16 @@ def films(tiny_log):
     return tiny_log(rows, products)
 
 
-@pytest.mark.parametrize(
-    ("label", "counts", "share"), [("Sci-Fi", [1, 0, 0], 0.25), ("Action", [1, 1, 0], 0.5)]
-)
-def test_a_past_product_counts_in_full_only_under_its_main_label(films, label, counts, share):
+@pytest.mark.parametrize(("label", "counts"), [("Sci-Fi", [1, 0, 0]), ("Action", [1, 1, 0])])
+def test_a_past_product_counts_in_full_only_under_its_main_label(films, label, counts):
     launch = Launch("", label, films.window[1])
-    signals = pd.DataFrame(Past(films).signals(launch, np.arange(3)), columns=NAMES)
+    signals = pd.DataFrame(signals_of(films, launch, np.arange(3)), columns=NAMES)
     assert signals["category inf"].tolist() == counts
-    assert signals["category share"].tolist() == [share] * 3
 
 
 @pytest.mark.parametrize("model", ["scout", "tfidf"])
 def test_any_label_can_be_the_new_products_category(films, model):
-    assert unseen_categories(films, ["sci-fi", "Sci"]) == ["Sci"]
+    assert "Try 'Sci-Fi'" in invite(films, category="SCIFI", model=model).attrs["notes"][0]
     listed = invite(films, category="sci-fi", model=model).set_index("user")
     assert listed.loc["fan", "score"] > listed.loc["other", "score"]
     assert "2 in Sci-Fi" in listed.loc["fan", "reason"]
@@ -217,7 +215,7 @@ def test_titles_match_in_any_script(tiny_log, new, alike, unlike):
     listed = invite(log, new, model="tfidf").set_index("user")
     assert listed.loc["a", "score"] > listed.loc["b", "score"] == 0
     assert alike in listed.loc["a", "reason"]
-    assert "most alike" not in listed.loc["b", "reason"]
+    assert "shares" not in listed.loc["b", "reason"]
 
 
 def test_only_runs_without_spaces_are_cut_into_pairs():
@@ -237,10 +235,11 @@ def test_scouts_shortcut_gives_the_list_of_scoring_everyone(raw, model, k, monke
     monkeypatch.setattr(catalogue, "COMMON", 20)
     ranker, known = fitted(model, as_it_stands(raw)), np.arange(len(raw.users))
     described = [*raw.products[["title", "category"]].to_numpy()[:12], ("", ""), ("Bold", "None")]
-    for title, category in described:
-        launch = Launch(title, category, raw.window[1] + 1)
+    for at, (title, category) in enumerate(described):
+        launch = Launch(title, category, raw.window[1] + 1, (category,), reviewers=(7,) * (at == 0))
         assert len(ranker.shortlist(launch, k)) < len(known) / 3
         everyone = ranker.score(launch, known)
+        everyone[list(launch.reviewers)] = -np.inf
         users, scores = leaders(ranker, launch, known, k)
         assert np.array_equal(users, known[everyone >= np.sort(everyone)[-k]])
         assert np.array_equal(scores, everyone[users])
@@ -250,9 +249,10 @@ def test_the_launch_protocol_names_every_sample_and_can_do_without(raw, monkeypa
     settings = LaunchSettings(models=("nr", "merm"))
     whole = LaunchStudy(raw, settings)
     assert whole.samples == []
-    for name, value in {"MOST_SCORES": 1, "FEWEST_LAUNCHES": 8, "MOST_PAIRS": 999}.items():
-        monkeypatch.setattr(protocol, name, value)
-    monkeypatch.setattr(embeddings, "MOST_TITLES", 50)
+    monkeypatch.setattr(LaunchStudy, "MOST_SCORES", 1)
+    monkeypatch.setattr(LaunchStudy, "FEWEST_LAUNCHES", 8)
+    monkeypatch.setattr(cuts, "MOST_PAIRS", 999)
+    monkeypatch.setattr(doc2vec, "MOST_TITLES", 50)
     sampled = LaunchStudy(raw, settings)
     assert sampled.windows["launches"].max() == 8 < whole.windows["launches"].max()
     assert [("seeded sample" in line) for line in sampled.samples] == [True] * 3

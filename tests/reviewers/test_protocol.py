@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
 
-from earlyrev import Effects, NotEnoughData, ReviewLog, simulate
+from earlyrev import Effects, NotEnoughData, ReviewLog, doc2vec, simulate
 from earlyrev.reviewers import OneNumber
 from earlyrev.reviewers.protocol import METRICS
 from earlyrev.reviewers.rankers import BASELINES, RANKERS
@@ -16,7 +16,7 @@ from earlyrev.reviewers.rankers.merm import MERM
 from earlyrev.reviewers.study import ReviewerSettings, ReviewerStudy
 from earlyrev.reviewers.tuning import Tuned
 
-BLIND_TO_ORDER = {"random", "seen", "nr", "recent", "tfidf"}
+BLIND_TO_ORDER = {"neighbours", "random", "seen", "nr", "recent", "tfidf"}
 
 
 def study_of(**effects):
@@ -203,3 +203,19 @@ def test_table_4_and_both_sweeps_show_one_merm():
     )
     assert len({tuple(table["value"]) for table in shown}) == 1
     assert tuple(study.varied(tune=False).scores["value"]) != tuple(study.scores["value"])
+
+
+def test_learned_rankers_keep_nothing_for_users_in_no_pair():
+    study = ReviewerStudy(simulate(20_000, shape="sparse", text=False)).varied(complete_only=False)
+    train = study.evaluated
+    players = np.count_nonzero(train.log.count("user"))
+    assert players < len(train.log.users) / 20
+    assert len(RANKERS.make("merm").fit(train).v_u) <= players + 1
+    assert len(RANKERS.make("bc").fit(train).blade) <= players + 1
+
+
+def test_a_sample_of_titles_prefers_the_evaluated_and_is_named(monkeypatch):
+    monkeypatch.setattr(doc2vec, "MOST_TITLES", 400)
+    study = ReviewerStudy(simulate(20_000, shape="sparse", text=False)).varied(complete_only=False)
+    assert set(study.evaluated.products) < set(study.evaluated.titles.learnt_from)
+    assert "seeded sample of 400" in study.samples[0]

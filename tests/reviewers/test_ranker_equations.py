@@ -10,8 +10,9 @@ from scipy.special import expit
 from sklearn.svm import LinearSVC
 
 from earlyrev import simulate
+from earlyrev.doc2vec import infer
 from earlyrev.logs.duplicates import first_reviews
-from earlyrev.reviewers.embeddings import LabelledDoc2Vec, tokens
+from earlyrev.reviewers.embeddings import SCHEDULE, LabelledDoc2Vec, tokens
 from earlyrev.reviewers.pairs import Pairs
 from earlyrev.reviewers.rankers import RANKERS, Launch, Training, blade_chest, merm
 from earlyrev.reviewers.rankers.bradley_terry import log_strengths
@@ -180,7 +181,9 @@ def test_inference_finds_a_trained_title_again(catalogue):
     model = LabelledDoc2Vec(catalogue, 40)
     cosines = []
     for title, category in catalogue[["title", "category"]].to_numpy()[:40]:
-        inferred = model.infer(tokens(title), model.model.dv[f"category {category}"])
+        inferred = infer(
+            model.model, tokens(title), model.model.dv[f"category {category}"], SCHEDULE
+        )
         cosines.append(model.vector(title, category)[:20] @ inferred / np.linalg.norm(inferred))
     assert np.mean(cosines) > 0.7
 

@@ -30,7 +30,7 @@ def listed(db: Database, table: Table, wanted: Wanted) -> pd.DataFrame:
     key = "key_0" if "key_0" in headers else "NULL::VARCHAR"
     frame = db.frame(f"""SELECT {key} AS product {_fields(headers)} FROM listing
         GROUP BY {key}, CASE WHEN {key} IS NULL THEN rowid END ORDER BY min(rowid)""")
-    return _tidy(frame, table, headers).drop(columns=["brand", "parent"])
+    return _tidy(frame, table, headers).drop(columns="parent")
 
 
 def describe(db: Database, log: Contents, table: Table, wanted: Wanted) -> Contents:

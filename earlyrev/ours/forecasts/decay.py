@@ -56,9 +56,14 @@ def best_half_life(panel: Panel) -> int:
     return int(np.lexsort((abs(np.arange(len(earned)) - WEEK), -earned.round(9)))[0])
 
 
+def days_seen(panel: Panel, column: int) -> float:
+    """The days' weights at one half-life, summed. An unfinished day counts in part."""
+    return day_weights(panel)[:, column].sum() - panel.missing
+
+
 def weighted_count(panel: Panel, column: int) -> np.ndarray:
     """Ratings a slot, as a weighted mean of the daily counts at one of `HALF_LIVES`."""
-    return decayed_counts(panel)[:, column] * panel.slot_days / day_weights(panel)[:, column].sum()
+    return decayed_counts(panel)[:, column] * panel.slot_days / days_seen(panel, column)
 
 
 @forecaster("ewma")

@@ -51,7 +51,7 @@ def predictors(panel: Panel, exposed: bool = True) -> Predictors:
 
     # Exposure is measured in slots of today's traffic.
     busy = traffic if exposed else np.ones(days)
-    usual = busy @ weights[:, WEEKS] / weights[:, WEEKS].sum()
+    usual = busy @ weights[:, WEEKS] / decay.days_seen(panel, WEEKS)
     busy = busy / (usual * panel.slot_days + TINY)
     since = np.cumsum((weights * busy[:, None])[::-1], axis=0)[::-1]
     rates = _rates(counts, since[first_day * exposed] + 0.15)

@@ -71,7 +71,8 @@ def _lesson(panel: Panel, model: Tide) -> Lesson:
     known = panel.as_of(slot - 1, predictors, model.exposed)
     rows = np.argsort(known.places, kind="stable")[:LESSON_PLACES]
     matters = 1 / (1 + (known.places[rows] - 1) / TOP_PLACES)
-    return model._design(known)[rows], panel.affinity(slot)[known.products[rows]], matters
+    counts = panel.affinity(slot)[known.products[rows]] / (1 - panel.missing / panel.slot_days)
+    return model._design(known)[rows], counts, matters
 
 
 def _fit(lessons: list[Lesson], start: np.ndarray) -> tuple[np.ndarray, float]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,10 @@ from earlyrev.comparison import Comparison
 from earlyrev.errors import NotEnoughData
 from earlyrev.logs.days import to_date
 from earlyrev.logs.duplicates import first_reviews
+from earlyrev.logs.launches import launches
 from earlyrev.logs.log import ReviewLog
-from earlyrev.ours.invitations.signals import MIN_REVIEWS
+from earlyrev.ours.invitations.cuts import MIN_REVIEWS, MOST_PAIRS, SIZES, Cut, NewProduct
 from earlyrev.parallel import side_by_side
-from earlyrev.reviewers.embeddings import Titles
 from earlyrev.reviewers.lifetimes import lifetimes
 from earlyrev.reviewers.rankers.base import (
     BASELINES,
@@ -30,94 +30,19 @@ from earlyrev.reviewers.rankers.base import (
     Ranker,
     Training,
     fitted,
-    user_scores,
 )
-from earlyrev.reviewers.stages import EARLY, label_stages
+from earlyrev.reviewers.stages import BOUNDS
 from earlyrev.study import Settings, Study
-from earlyrev.top import contenders, in_top
 
-CUTOFFS = (20, 100)
-METRICS = tuple(f"Recall@{k}" for k in CUTOFFS)
-CUTS = np.linspace(0.6, 0.95, 8)
-"""The log is cut where these shares of its reviews had been written."""
-MIN_PRODUCTS = 15
-MOST_PAIRS = 1_000_000
-MOST_SCORES, FEWEST_LAUNCHES = 300_000_000, 100
-"""At a cut, launches times known users are kept to the first, down to that many launches."""
+METRICS = ("Recall@20", "Recall@100")
+DEVELOPMENT = 0.6
+"""Our rankers and their rivals are developed on this first share of a log's reviews alone."""
+CUTS = tuple(np.linspace(DEVELOPMENT, 0.95, 8).round(2).tolist())
 
 
-def as_it_stands(log: ReviewLog, seed: int = 0, sampled: bool = False) -> Training:
-    """Train on a log up to its end: no lifetime test, and stages by the reviews so far.
-
-    Stages are learnt from products with five reviews, or with two where few have five. If
-    `sampled`, a seeded sample of them stands in for a great many, where pairs are formed.
-    """
-    history = first_reviews(log)
-    size = history.count("product")
-    least = MIN_REVIEWS if np.count_nonzero(size >= MIN_REVIEWS) >= MIN_PRODUCTS else 2
-    staged = label_stages(history.where((size >= least)[history["product"]]))
-    titles = Titles(staged.reviewed_products(), seed)
-    return Training(staged, history, titles, seed, most_pairs=MOST_PAIRS if sampled else None)
-
-
-def leaders(
-    model: Ranker, launch: Launch, known: np.ndarray, k: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The top `k` of all `known` users with any who tie, by code, and their scores."""
-    users = model.shortlist(launch, k)
-    users = known if users is None else users
-    scores = user_scores(model, launch, users)
-    best = np.flatnonzero(contenders(scores, k))
-    return users[best], scores[best]
-
-
-class NewProduct(NamedTuple):
-    """A product launched after a cut, its known `early` reviewers, and how many were `unknown`."""
-
-    product: int
-    launch: Launch
-    early: np.ndarray
-    unknown: int
-
-
-class Cut(NamedTuple):
-    """What was known on one day, and the products launched from then until the next cut.
-
-    `arrivals` are all of the `launches`, or a seeded sample of them.
-    """
-
-    day: int
-    log: ReviewLog
-    known: np.ndarray
-    arrivals: list[NewProduct]
-    launches: int
-    settings: "LaunchSettings"
-
-    def __repr__(self) -> str:
-        sizes = f"{len(self.known):,} known users, {len(self.arrivals):,} launches"
-        return f"Cut({to_date(self.day)}, {sizes})"
-
-    @property
-    def train(self) -> Training:
-        """All that came before. It is made anew each time, since eight would fill the memory."""
-        return as_it_stands(self.log.before(self.day), self.settings.seed, self.settings.sampled)
-
-    def judge(self, train: Training, name: str, ranker: Ranker) -> pd.DataFrame:
-        """Fit a fresh copy of `ranker` to `train`, and give its recall on each product."""
-        model, recalls = fitted(ranker, train), []
-        alike: dict[Launch, list[NewProduct]] = {}
-        for new in self.arrivals:
-            if len(new.early):
-                alike.setdefault(model.view(new.launch), []).append(new)
-        for launch, arrivals in alike.items():
-            users, scores = leaders(model, launch, self.known, max(CUTOFFS))
-            invited = [in_top(scores, k) for k in CUTOFFS]
-            for new in arrivals:
-                at = np.searchsorted(users, new.early).clip(max=len(users) - 1)
-                recalls.append(
-                    (new.product, *((top[at] * (users[at] == new.early)).mean() for top in invited))
-                )
-        return pd.DataFrame(recalls, columns=["product", *METRICS]).assign(method=name)
+def development(log: ReviewLog) -> ReviewLog:
+    """The part of a log before the first of the default cuts."""
+    return log.before(int(np.quantile(first_reviews(log)["day"], DEVELOPMENT, method="lower")))
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,14 +55,21 @@ class LaunchSettings(Settings):
         seed: For every random draw.
         sampled: Whether seeded samples of launches stand in for all of them on a large log.
             The study's `samples` says where they did.
+        cuts: The log is cut where these shares of its reviews had been written.
     """
 
     min_reviews: int = MIN_REVIEWS
     models: tuple[str, ...] = (*TABLE_4, "recent", "tfidf", "scout")
     seed: int = 0
     sampled: bool = True
+    cuts: tuple[float, ...] = CUTS
 
     def __post_init__(self) -> None:
+        self._require(
+            "cuts",
+            bool(self.cuts) and all(0 < share < 1 for share in self.cuts),
+            "shares between 0 and 1",
+        )
         self._one_of(sampled=(True, False))
         self._at_least(min_reviews=1, seed=0)
         self._names("models", RANKERS.known)
@@ -165,6 +97,9 @@ class LaunchStudy(Study):
 
     MODELS: ClassVar = RANKERS
     TABLES: ClassVar = ("windows", "scores")
+    MOST_SCORES: ClassVar = 300_000_000
+    FEWEST_LAUNCHES: ClassVar = 100
+    """At a cut, launches times known users are kept to the first, down to that many launches."""
 
     @cached_property
     def cuts(self) -> list[Cut]:
@@ -196,26 +131,25 @@ class LaunchStudy(Study):
     @cached_property
     def samples(self) -> list[str]:
         """A sentence for each place where a seeded sample stands in for everything."""
-        judged, launches = np.sum([(len(cut.arrivals), cut.launches) for cut in self.cuts], axis=0)
-        found = [f"A seeded sample of {judged:,} of the {launches:,} launches is judged."]
-        found, train, models = (
-            found * bool(judged < launches),
-            self.cuts[-1].train,
-            self.settings.models,
+        judged, of = np.sum([(len(cut.arrivals), cut.launches) for cut in self.cuts], axis=0)
+        found = [f"A seeded sample of {judged:,} of the {of:,} launches is judged."] * bool(
+            judged < of
         )
-        if train.pairs.sampled and any(RANKERS.make(name).needs_order for name in models):
-            found.append(
+        if any(RANKERS.make(name).needs_order for name in self.settings.models):
+            train = self.cuts[-1].train
+            found += [
                 "Methods that learn from pairs get those of a seeded sample of past launches, "
                 f"about {MOST_PAIRS:,} pairs at a cut."
-            )
-        return found + train.titles.samples * ("merm" in models)
+            ] * train.pairs.sampled
+            found += train.titles.samples * ("merm" in self.settings.models)
+        return found
 
     @cached_property
     def unknown_share(self) -> stats.Estimate:
         """The share of early reviewers who had written nothing by the cut: nobody can name them."""
-        arrivals = [new for cut in self.cuts for new in cut.arrivals]
-        sums = [(new.unknown, new.unknown + len(new.early)) for new in arrivals]
-        return stats.resample(sums, np.divide, seed=self.settings.seed)
+        return stats.resample(
+            self.windows[["unknown", "early"]], np.divide, seed=self.settings.seed
+        )
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -229,37 +163,71 @@ class LaunchStudy(Study):
         )
         return pd.concat([recalls, unknown], ignore_index=True)
 
+    def yields(self, model: str | Ranker = "scout") -> pd.DataFrame:
+        """What a list of each size `k` found, over all judged `launches`.
+
+        `found` is the mean number of those sought who were on the list, and `nobody` the share of
+        launches at which there was none. `newcomers` is the share of them who were not yet known.
+        """
+        scores, launched = (
+            self._compare(RANKERS.choose(model)).scores,
+            self.windows["launches"].sum(),
+        )
+        found = scores[[f"found@{k}" for k in SIZES]].to_numpy()
+        means = {
+            "found": found.sum(axis=0) / launched,
+            "nobody": 1 - found.clip(max=1).sum(axis=0) / launched,
+        }
+        return pd.DataFrame(
+            {"k": SIZES, **means, "newcomers": self.unknown_share.value, "launches": launched}
+        )
+
     def _compare(self, models: dict[str, Ranker]) -> Comparison:
-        judges = (partial(cut.judge, cut.train) for cut in self.cuts)
-        jobs = (partial(judge, *named) for judge in judges for named in models.items())
+        def judge(cut: Cut, train: Training, name: str) -> pd.DataFrame:
+            return cut.judge(self._fitted(models[name], train)).assign(method=name)
+
+        trained = ((cut, cut.train) for cut in self.cuts)
+        jobs = (partial(judge, cut, train, name) for cut, train in trained for name in models)
         scores = side_by_side(jobs, "Cuts and methods", len(self.cuts) * len(models))
         return Comparison(pd.concat(scores, ignore_index=True), METRICS, seed=self.settings.seed)
 
+    def _fitted(self, model: Ranker, train: Training) -> Ranker:
+        return fitted(model, train)
+
+    def _arrival(
+        self, code: int, launch: Launch, users: np.ndarray, days: np.ndarray, joined: np.ndarray
+    ) -> NewProduct:
+        """What is asked of a product, whose reviews are by these `users` on these `days`."""
+        early = users[np.searchsorted(days, days) / len(days) < BOUNDS[0]]
+        known = early[joined[early] < launch.day]
+        return NewProduct(code, launch, known, len(early) - len(known))
+
     def _cuts(self) -> Iterator[Cut]:
-        log = first_reviews(self.log)
-        days = np.unique(np.quantile(log["day"], CUTS, method="lower")).tolist()
-        staged = label_stages(log)
-        early = staged.where(staged["stage"] == EARLY)
-        rows, user = early.offsets(), early["user"]
+        log, settings = first_reviews(self.log), self.settings
+        rows, user, when = log.offsets(), log["user"], log["day"]
+        days = np.unique(np.quantile(when, settings.cuts, method="lower")).tolist()
+        joined = np.full(len(log.users), log.window[1] + 1, when.dtype)
+        np.minimum.at(joined, user, when)
         launched = lifetimes(log)["first"]
-        launched = launched[log.count("product")[launched.index] >= self.settings.min_reviews]
-        rng = np.random.default_rng(self.settings.seed)
+        launched = launched[np.diff(rows)[launched.index] >= settings.min_reviews]
+        rng = np.random.default_rng(settings.seed)
         for day, next_day in pairwise([*days, log.window[1] + 1]):
-            is_known = np.zeros(len(log.users), bool)
-            is_known[log["user"][log["day"] < day]] = True
-            known = np.flatnonzero(is_known)
-            if not len(known):
+            if not (known := int(np.count_nonzero(joined < day))):
                 continue
             codes = judged = launched.index[launched.between(day, next_day - 1)]
-            most = max(MOST_SCORES // len(known), FEWEST_LAUNCHES)
-            if self.settings.sampled and len(codes) > most:
+            most = max(self.MOST_SCORES // known, self.FEWEST_LAUNCHES)
+            if settings.sampled and len(codes) > most:
                 judged = np.sort(rng.choice(codes, most, replace=False))
-            arrivals = []
-            for code, title, category in log.products.loc[
-                judged, ["title", "category"]
-            ].itertuples():
-                users = user[rows[code] : rows[code + 1]]
-                # The ranker is told the cut's day, as `invite` is, and not the true launch day.
-                launch, named = Launch(title, category, day), users[is_known[users]]
-                arrivals.append(NewProduct(code, launch, named, len(users) - len(named)))
-            yield Cut(day, self.log, known, arrivals, len(codes), self.settings)
+            # The ranker is told the cut's day, as `invite` is, and not the true launch day.
+            described = zip(judged, launches(log.products.loc[judged], day), strict=True)
+            arrivals = [
+                self._arrival(
+                    code,
+                    launch,
+                    user[rows[code] : rows[code + 1]],
+                    when[rows[code] : rows[code + 1]],
+                    joined,
+                )
+                for code, launch in described
+            ]
+            yield Cut(day, self.log, joined, arrivals, len(codes), settings.seed, settings.sampled)

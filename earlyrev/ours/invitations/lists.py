@@ -1,6 +1,7 @@
-"""Whom to invite to review a product that nobody has reviewed yet."""
+"""Whom to invite to review a product: before its launch, or once the first reviews are in."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
@@ -9,18 +10,21 @@ from threadpoolctl import threadpool_limits
 
 from earlyrev import progress
 from earlyrev.errors import EarlyrevError, NotEnoughData
-from earlyrev.logs.days import to_date
+from earlyrev.logs.launches import launches
 from earlyrev.logs.log import ReviewLog
 from earlyrev.logs.read import read_products
-from earlyrev.logs.spelling import Spellings
+from earlyrev.logs.spelling import Spellings, labels
 from earlyrev.models import label
-from earlyrev.ours.invitations.launch import as_it_stands, leaders
-from earlyrev.ours.invitations.signals import Past
+from earlyrev.ours.invitations.cuts import as_it_stands, leaders
+from earlyrev.ours.invitations.launch import CUTS, LaunchSettings, LaunchStudy
+from earlyrev.ours.invitations.past import Past
+from earlyrev.ours.invitations.reasons import reasons
+from earlyrev.ours.invitations.wave import WaveSettings, WaveStudy
 from earlyrev.reviewers.rankers.base import RANKERS, Launch, Ranker, fitted
 from earlyrev.study import at_least
 
-RECENT_DAYS = 365
 COLUMNS = ["product", "rank", "user", "score", "reason"]
+BACKTEST_CUTS, ENOUGH_LAUNCHES = CUTS[-4:], 20
 
 
 def invite(
@@ -28,100 +32,245 @@ def invite(
     title: str = "",
     category: str = "",
     *,
+    brand: str = "",
     new: pd.DataFrame | None = None,
+    product: str | None = None,
     k: int = 20,
+    exclude: Iterable[str] = (),
+    max_per_user: int | None = None,
     model: str | Ranker = "scout",
     seed: int = 0,
 ) -> pd.DataFrame:
-    """The `k` likeliest early reviewers among all known users, as of the log's end.
+    """The `k` likeliest next reviewers among all known users, as of the log's end.
+
+    For several calls on one log, an :class:`Inviter` fits only once.
 
     Args:
         log: The reviews so far.
         title: The new product's title, if known.
-        category: Its category: any of the log's labels, in any case. An unseen one plays no part.
+        category: Any of the log's labels, in any case, or several joined by "|" with the main one
+            first. An unseen one plays no part.
+        brand: Its brand, if known.
         new: Many products in place of one, with the columns of a products file. They share one fit.
+        product: Or the id of one that has reviews. Those who wrote them are left out.
         k: How many users to list for each product.
+        exclude: The ids of users to leave out.
+        max_per_user: On how many lists one user may be. The products then take turns to pick.
         model: A ranker, or its name. A copy of it is fitted.
         seed: For every random draw, and the order of tied users.
 
     Returns:
         One row an invitation: `product`, `rank`, `user`, `score` and `reason`.
+        ``attrs["notes"]`` has a sentence on each unseen category, and on `exclude`.
 
     Example:
         >>> from earlyrev import simulate
         >>> invite(simulate(2000), "Golden Kettle", "Kitchen", k=3)["rank"].tolist()
         [1, 2, 3]
     """
-    at_least("k", k, 1)
-    if new is not None and (title or category):
-        raise EarlyrevError("Give `title` and `category`, or `new`, but not both.")
-    if new is None:
-        new = pd.DataFrame({"product": [""], "title": [title or ""], "category": [category or ""]})
-    else:
-        new = read_products(new)
-    chosen = RANKERS.make(model)
-    train, known = as_it_stands(log, seed), np.flatnonzero(log.count("user"))
-    if chosen.needs_order and not len(train.pairs.winner):
-        raise NotEnoughData(
-            f"{label(model)} learns from the order of a product's reviews, and no product has "
-            "reviews on two days. Choose another `model`, such as scout."
-        )
-    past, spellings = train.once(Past), Spellings(train.history.reviewed_products())
-    lots = np.random.default_rng(seed).permutation(len(known))
-
-    @cache
-    def top(launch: Launch) -> tuple[np.ndarray, np.ndarray]:
-        users, scores = leaders(ranker, launch, known, k)
-        best = np.lexsort((lots[np.searchsorted(known, users)], -scores))[:k]
-        return users[best], scores[best]
-
-    @cache
-    def invitations(launch: Launch) -> pd.DataFrame:
-        users, scores = top(ranker.view(launch))
-        return pd.DataFrame(
-            {
-                "rank": np.arange(1, len(users) + 1),
-                "user": log.users[users],
-                "score": scores,
-                "reason": reasons(past, launch, users),
-            }
-        )
-
-    tables = []
-    with threadpool_limits(1):
-        with progress.waiting("Learning"):
-            ranker = fitted(chosen, train)
-        described = new[["product", "title", "category"]].to_numpy()
-        for product, title, category in progress.track(described, "Products"):
-            launch = Launch(title, next(iter(spellings.of(category)), ""), log.window[1] + 1)
-            tables.append(invitations(launch).assign(product=product or title or "new product"))
-    return (
-        pd.concat(tables, ignore_index=True)[COLUMNS] if tables else pd.DataFrame(columns=COLUMNS)
+    return Inviter(log, model, seed).invite(
+        title,
+        category,
+        brand=brand,
+        new=new,
+        product=product,
+        k=k,
+        exclude=exclude,
+        max_per_user=max_per_user,
     )
 
 
-def unseen_categories(log: ReviewLog, categories: Iterable[str]) -> list[str]:
-    """Those of `categories` that no reviewed product has."""
-    spellings = Spellings(log.reviewed_products())
-    return [name for name in dict.fromkeys(categories) if name and not spellings.of(name)]
+class Inviter:
+    """One model, fitted to a log once, for any number of lists.
 
+    Args:
+        log: The reviews so far.
+        model: A ranker, or its name. A copy of it is fitted.
+        seed: For every random draw, and the order of tied users.
 
-def reasons(past: Past, launch: Launch, users: np.ndarray) -> list[str]:
-    """For each user, facts that a seller can check. They are the same whichever model chose."""
-    products, timelines, found = past.catalogue, past.timelines, []
-    likeness, carries = products.likeness(launch), products.in_category(launch.category)
-    for user in users:
-        own = timelines.reviews[slice(*timelines.rows[user : user + 2])]
-        day, product = own["day"].astype(int), own["product"]
-        recent = day >= launch.day - RECENT_DAYS
-        early = np.count_nonzero(recent & (own["early_since"] < launch.day))
-        facts = [f"last active {to_date(day[-1])}"]
-        if recent.any():
-            facts.append(f"early in {early} of {recent.sum()} in the last year")
-        if in_category := np.count_nonzero(carries[products.kind[product]]):
-            facts.append(f"{in_category} in {launch.category}")
-        if likeness[product].any():
-            nearest = products.titles[product[likeness[product].argmax()]]
-            facts.append(f'most alike: "{nearest}"')
-        found.append("; ".join(facts))
-    return found
+    Example:
+        >>> from earlyrev import simulate
+        >>> inviter = Inviter(simulate(2000))
+        >>> first = inviter.invite("Golden Kettle", k=3)
+        >>> second = inviter.invite("Bold Whisk", k=3, exclude=first["user"])
+        >>> set(first["user"]) & set(second["user"])
+        set()
+    """
+
+    def __init__(self, log: ReviewLog, model: str | Ranker = "scout", seed: int = 0) -> None:
+        self.log, self.seed, self._chosen = log, seed, RANKERS.make(model)
+        with threadpool_limits(1), progress.waiting("Learning"):
+            train = as_it_stands(log, seed)
+            if self._chosen.needs_order and not len(train.pairs.winner):
+                raise NotEnoughData(
+                    f"{label(model)} learns from the order of a product's reviews, and no product "
+                    "has reviews on two days. Choose another `model`, such as scout."
+                )
+            self.model, self._past = fitted(self._chosen, train), train.once(Past)
+        self._spellings = Spellings(train.history.reviewed_products())
+        self._lots = np.random.default_rng(seed).permutation(len(self._past.known))
+
+    def invite(
+        self,
+        title: str = "",
+        category: str = "",
+        *,
+        brand: str = "",
+        new: pd.DataFrame | None = None,
+        product: str | None = None,
+        k: int = 20,
+        exclude: Iterable[str] = (),
+        max_per_user: int | None = None,
+    ) -> pd.DataFrame:
+        """As :func:`invite`."""
+        at_least("k", k, 1)
+        at_least("max_per_user", 1 if max_per_user is None else max_per_user, 1)
+        if bool(title or category or brand) + (new is not None) + (product is not None) > 1:
+            raise EarlyrevError("Give `title` and `category`, or `new`, or `product`, but not two.")
+        notes: list[str] = []
+        if product is not None:
+            names, asked = [str(product)], [self._reviewed(str(product))]
+        else:
+            one = {
+                "product": "",
+                "title": title or "",
+                "brand": brand or "",
+                "category": category or "",
+                "categories": "",
+            }
+            table = pd.DataFrame([one]) if new is None else read_products(new)
+            names = [
+                id_ or text or "new product" for id_, text in table[["product", "title"]].to_numpy()
+            ]
+            asked = [self._spelt(each, notes) for each in launches(table, self.log.window[1] + 1)]
+        with threadpool_limits(1):
+            picked = self._picks(asked, k, self._excluded(exclude, notes), max_per_user)
+            rows: list[tuple] = []
+            for name, launch, picks in zip(
+                names, asked, progress.track(picked, "Reasons"), strict=True
+            ):
+                users = np.array(list(picks), np.int64)
+                told = zip(
+                    self.log.users[users],
+                    picks.values(),
+                    reasons(self.model, self._past, launch, users),
+                    strict=True,
+                )
+                rows += [(name, rank, *row) for rank, row in enumerate(told, 1)]
+        table = pd.DataFrame(rows, columns=COLUMNS)
+        table.attrs["notes"] = list(dict.fromkeys(notes))
+        return table
+
+    def expect(self, wave: bool = False) -> pd.DataFrame:
+        """What such lists found in a backtest on the last fifth of this log.
+
+        Args:
+            wave: Whether for a product with three reviews, in place of a new one.
+
+        Returns:
+            The table of :meth:`~earlyrev.ours.invitations.launch.LaunchStudy.yields`. A log with
+            fewer than twenty launches to go by raises NotEnoughData.
+
+        Example:
+            >>> from earlyrev import simulate
+            >>> Inviter(simulate(6000, products=300), "recent").expect()["k"].tolist()
+            [20, 50, 100]
+        """
+        choices: dict = {"seed": self.seed, "cuts": BACKTEST_CUTS}
+        study = (
+            WaveStudy(self.log, WaveSettings(**choices))
+            if wave
+            else LaunchStudy(self.log, LaunchSettings(**choices))
+        )
+        try:
+            launched = study.windows["launches"].sum()
+        except NotEnoughData:
+            launched = 0
+        if launched < ENOUGH_LAUNCHES:
+            raise NotEnoughData(
+                "This log is too thin to say what to expect. In its last fifth, fewer than "
+                f"{ENOUGH_LAUNCHES} products were launched and got five reviews, or hardly any "
+                "known user wrote them."
+            )
+        return study.yields(self._chosen)
+
+    def _picks(
+        self, asked: list[Launch], k: int, excluded: set[int], most: int | None
+    ) -> list[dict[int, float]]:
+        """Each product's users and their scores. Products take turns, one place at a time."""
+        known = self._past.known
+
+        @cache
+        def ranked(launch: Launch, depth: int) -> list[tuple[int, float]]:
+            users, scores = leaders(self.model, launch, known, depth)
+            best = np.lexsort((self._lots[np.searchsorted(known, users)], -scores))[:depth]
+            return list(zip(users[best].tolist(), scores[best].tolist(), strict=True))
+
+        def queue(launch: Launch) -> Iterator[tuple[int, float]]:
+            seen, done, depth = (
+                self.model.view(launch)._replace(reviewers=launch.reviewers),
+                0,
+                8 * k,
+            )
+            while done < len(known):
+                yield from ranked(seen, depth)[done:]
+                done, depth = depth, 8 * depth
+
+        queues, lists = [queue(launch) for launch in asked], Counter[int]()
+        picked: list[dict[int, float]] = [{} for _ in asked]
+        for place in range(min(k, len(known))):
+            turns = list(zip(queues, picked, strict=True))
+            for waiting, picks in turns if place else progress.track(turns, "Products"):
+                for user, score in waiting:
+                    if user not in excluded and lists[user] != most:
+                        picks[user], lists[user] = score, lists[user] + 1
+                        break
+        return picked
+
+    def _reviewed(self, product: str) -> Launch:
+        products, history = self.log.products, self._past.log
+        own = products.index[products["product"] == product.strip()]
+        if len(own) and (parent := products.at[own[0], "parent"]):
+            family = products.index[products["product"] == parent]  # Variants are one product.
+            own = family if len(family) else own
+        wrote = history["user"][np.isin(history["product"], own)]
+        if not len(wrote):
+            raise EarlyrevError(
+                f"No reviewed product has the id {product!r}. Ids look like "
+                f"{products['product'].iloc[0]!r}. "
+                "For a new product, give `title` and `category`."
+            )
+        (launch,) = launches(history.products.loc[own], self.log.window[1] + 1)
+        return launch._replace(reviewers=tuple(wrote.tolist()))
+
+    def _spelt(self, launch: Launch, notes: list[str]) -> Launch:
+        """The launch with its labels as the log spells them, and without those that it lacks."""
+        typed = launch.labels if self._spellings.of(launch.category) else labels(*launch.labels)
+        for name in (name for name in typed if not self._spellings.of(name)):
+            near = ", ".join(map(repr, self._spellings.near(name)))
+            notes.append(
+                f"No reviewed product has the category {name!r}, so it plays no part."
+                + f" Try {near}." * bool(near)
+            )
+        found = tuple(spelt[0] for name in typed if (spelt := self._spellings.of(name)))
+        return launch._replace(category=next(iter(found), ""), labels=found)
+
+    def _excluded(self, ids: Iterable[str], notes: list[str]) -> set[int]:
+        given = (
+            pd.Series([ids] if isinstance(ids, str) else list(ids), dtype=object)
+            .astype("str")
+            .str.strip()
+            .drop_duplicates()
+        )
+        if given.empty:
+            return set()
+        # The readers put emails in lower case, and our CSV files put ' before an id such as -x7.
+        spellings = (
+            given,
+            given.str.lower().where(given.str.contains("@")),
+            given.str.removeprefix("'"),
+        )
+        codes = np.array([self.log.users.get_indexer(each) for each in spellings])
+        matched = (codes >= 0).any(axis=0).sum()
+        notes.append(f"{matched:,} of the {len(given):,} ids to exclude are users of this log.")
+        return set(codes[codes >= 0].tolist())

@@ -1,68 +1,124 @@
-"""Two baselines that the paper lacks: recent activity, and a profile of a user's interests."""
+"""Baselines that the paper lacks: recent activity, a profile of interests, and neighbours."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy.sparse import hstack
 
-from earlyrev.logs.spelling import tokens
-from earlyrev.ours.invitations.signals import HALF_LIVES, MIN_REVIEWS, NEVER, Past
+from earlyrev.ours.invitations.catalogue import Weights, words
+from earlyrev.ours.invitations.past import Past, UpToDate
+from earlyrev.ours.invitations.signals import HALF_LIVES, LATEST
 from earlyrev.reviewers.rankers.base import Launch, Ranker, Training, ranker
-from earlyrev.reviewers.stages import earlier_reviews
 from earlyrev.top import in_top
+
+FRONT = 5
 
 
 @ranker("recent")
-class Recent(Ranker):
+@dataclass
+class Recent(UpToDate):
     """The number of reviews before the launch, each fading with its age.
 
-    The half-life is the one whose top hundred, when nine tenths of the history had been written,
-    went on to write the most of products' first five reviews.
+    Without a `half_life`, in days, it takes the one whose top hundred, when nine tenths of the
+    history had been written, went on to write the most of products' first five reviews.
     """
 
-    needs_order = False
-    reads_product = False
+    half_life: float | None = None
+    needs_order: ClassVar = False
+    reads_product: ClassVar = False
 
     def fit(self, train: Training) -> Self:
-        self.past, history = train.once(Past), train.history
-        self.alike = np.ones(len(self.past.catalogue.codes), np.float32)
-        day = int(np.quantile(history["day"], 0.9))
-        later = history.where((history["day"] >= day) & (earlier_reviews(history) < MIN_REVIEWS))
-        writers, found = later.count("user")[self.past.known], []
-        for self.life in range(len(HALF_LIVES)):
-            found.append(in_top(self.score(Launch("", "", day), self.past.known), 100) @ writers)
-        self.life = int(np.argmax(found))
+        self.past = train.once(Past)
+        self.life = self.half_life or self._best_half_life()
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        return self.past.totals(users, launch.day, self.alike, self.past.fading[:, self.life])
+        return self._counts(users, launch.day, self.life)
+
+    def _counts(self, users: np.ndarray, day: int, half_life: float) -> np.ndarray:
+        alike = np.broadcast_to(np.float32(1), len(self.past.catalogue.codes))
+        return self.past.totals(users, day, alike, self.past.fading(half_life))
+
+    def _best_half_life(self) -> float:
+        day, known, (rows, reviews) = (
+            int(np.quantile(self.past.log["day"], 0.9)),
+            self.past.known,
+            self.past.timelines,
+        )
+        later = np.flatnonzero((reviews["day"] >= day) & (reviews["place"] <= FRONT))
+        writers = np.searchsorted(rows[known], later, "right") - 1
+        return max(
+            HALF_LIVES, key=lambda life: in_top(self._counts(known, day, life), 100)[writers].sum()
+        )
 
 
 @ranker("tfidf")
+@dataclass
 class Profile(Ranker):
     """The summed TF-IDF cosine between the new product and those that the user has reviewed.
 
-    A product's terms are the words of its title, and each of its categories.
+    A product's terms are the words of its title, its brand and each of its labels. With a
+    `half_life`, in days, only reviews before the launch count, and they fade.
     """
 
-    needs_order = False
+    half_life: float | None = None
+    needs_order: ClassVar = False
 
     def fit(self, train: Training) -> Self:
         from sklearn.feature_extraction.text import TfidfTransformer
 
         self.past = train.once(Past)
-        products = self.past.catalogue
         counts = hstack(
-            [products.words.counts.tocsr(), products.labels.counts.tocsr()[products.kind]]
+            [self.past.catalogue.words.counts, self.past.catalogue.labels.counts], "csr"
         )
         self.tfidf = TfidfTransformer().fit(counts)
-        self.described = self.tfidf.transform(counts).tocsc()
+        self.described = self.tfidf.transform(counts, copy=False).tocsc()
         return self
 
+    def columns(self, launch: Launch) -> list[int]:
+        """Where the product's terms are in `described`, which has a row for each past product."""
+        text, labels = self.past.catalogue.words.columns, self.past.catalogue.labels.columns
+        columns = [text[word] for word in words(launch.title, launch.brand) if word in text]
+        return columns + [
+            len(text) + labels[name]
+            for name in launch.labels or [launch.category]
+            if name in labels
+        ]
+
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        words, labels = self.past.catalogue.words.columns, self.past.catalogue.labels.columns
-        columns = [words[word] for word in tokens(launch.title) if word in words]
-        columns += [len(words) + labels[name] for name in [launch.category] if name in labels]
+        columns = self.columns(launch)
         # Scaling the new product's vector to unit length would not change the order of users.
         cosines = self.described[:, columns] @ self.tfidf.idf_[columns].astype(np.float32)
-        return self.past.totals(users, NEVER, cosines, np.ones(1))
+        day = launch.day if self.half_life else self.past.log.window[1] + 1
+        return self.past.totals(users, day, cosines, self.past.fading(self.half_life or np.inf))
+
+
+@ranker("neighbours")
+@dataclass
+class Neighbours(UpToDate):
+    """Item-to-item neighbours: a user's fading reviews of products that share reviewers with this.
+
+    A product's likeness is the reviewers shared, over its own number to the power `damping`, which
+    at a half is the cosine. Every product has the `floor` besides, so that activity decides ties.
+    """
+
+    half_life: float = 80.0
+    damping: float = 0.5
+    floor: float = 0.001
+    needs_order: ClassVar = False
+
+    def fit(self, train: Training) -> Self:
+        self.past = train.once(Past)
+        return self
+
+    def view(self, launch: Launch) -> Launch:
+        return Launch("", "", launch.day, reviewers=launch.reviewers)
+
+    def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
+        past = self.past
+        reviews, _ = past.by_users(np.array(launch.reviewers, np.int64), launch.day, LATEST)
+        products, shared = Weights.summed(reviews["product"], np.ones(len(reviews)))
+        likeness = Weights(products, shared / past.spans(products, launch.day)[1] ** self.damping)
+        weights = past.catalogue.dense(likeness) + np.float32(self.floor)
+        return past.totals(users, launch.day, weights, past.fading(self.half_life))

@@ -1,158 +1,75 @@
-"""What a user's past says about a new product, using only reviews from before its launch day."""
-
-from typing import NamedTuple
+"""What a user's past says about a product, using only reviews from before the day in question."""
 
 import numpy as np
 
 from earlyrev.compiling import compiled
-from earlyrev.logs.log import ReviewLog
-from earlyrev.ours.invitations.catalogue import Catalogue
-from earlyrev.parallel import Once
+from earlyrev.ours.invitations.catalogue import Weights
+from earlyrev.ours.invitations.past import Past, Timelines, runs
 from earlyrev.reviewers.rankers.base import Launch
-from earlyrev.reviewers.stages import BOUNDS, earlier_reviews
 
-HALF_LIVES = np.array([5, 20, 80, 320, np.inf])
-KINDS = ("reviews", "days", "early", "fresh", "category", "category early", "title")
-EXTRAS = ("since last", "since first", "best title", "category share")
-NAMES = (*(f"{kind} {life:g}" for kind in KINDS for life in HALF_LIVES), *EXTRAS)
+HALF_LIVES = (5.0, 20.0, 80.0, 320.0, np.inf)
+RELATED = ("title", "labels", "walk", "far walk")
+"""The kinds that weigh a review by how its product is related to the new one."""
+KINDS = ("reviews", "days", "front", "category", *RELATED)
+NAMES = tuple(f"{kind} {life:g}" for kind in KINDS for life in HALF_LIVES)
 LATEST = 1000
 """Only this many of a user's latest reviews are read, so that no user costs more than that."""
-MIN_REVIEWS = 5
-"""A review counts as early only once its product has this many."""
-NEVER = np.iinfo(np.uint16).max
-REVIEW = np.dtype([("day", "u2"), ("early_since", "u2"), ("product", "i4"), ("fresh", "f4")])
+STARTS, FIRST_STEPS, SECOND_STEPS, FAN = 20, 100, 20, 30
+"""A walk leaves from the latest 20 reviewers to their latest 100 products. From the 30 that weigh
+most it goes on to their latest 30 reviewers, and to their latest 20 products."""
+WALK_HALF_LIFE = 400
+FAR_TOTAL = 300  # what the far walk's weights add up to, over all reviews
 
 
-class Timelines(NamedTuple):
-    """Reviews sorted by user and day. User code u has ``reviews[rows[u]:rows[u + 1]]``.
+class Signals:
+    """Counts of each of `KINDS` of review at each of `HALF_LIVES`, for one launch and any users.
 
-    A review's `product` is its number in the catalogue, and `fresh` is 1 / its place there.
-    """
-
-    rows: np.ndarray
-    reviews: np.ndarray
-
-
-class Past:
-    """A log, indexed so that any user's signals can be read off as they stood on any day.
+    "days" counts a day once, and "front" weighs a review by 1 / its place on the product.
 
     Attributes:
-        authors: Every review's user, in the order of their days.
-        known: The codes of the users who have a review.
+        related: The products' weights for each of `RELATED`.
     """
 
-    def __init__(self, log: ReviewLog) -> None:
-        self.log, self.catalogue, self._once = log, Catalogue(log), Once()
-        self._offsets, written = log.offsets(), log.count("user")
-        self._before = np.append(0, np.bincount(log["day"], minlength=log.window[1] + 1).cumsum())
-        self.known, rows = np.flatnonzero(written), np.append(0, written.cumsum())
-        self.authors, self.timelines = (
-            np.empty(len(log), np.int32),
-            Timelines(rows, np.empty(len(log), REVIEW)),
+    def __init__(self, past: Past, launch: Launch) -> None:
+        products = past.catalogue
+        self.past, self.day = past, launch.day
+        self.related = products.by_words(launch), products.by_labels(launch), *_walks(past, launch)
+        self._weights = (
+            products.kind,
+            products.in_category(launch.category),
+            tuple(map(products.dense, self.related)),
         )
-        number = np.zeros(len(log.products), np.int32)
-        number[self.catalogue.codes] = np.arange(len(self.catalogue.codes))
-        columns = log["user"], log["product"], log["day"], earlier_reviews(log)
-        _arrange(*columns, self._offsets, number, self._before, self.authors, self.timelines)
-        self.fading = 0.5 ** (np.arange(log.window[1] - log.window[0] + 2)[:, None] / HALF_LIVES)
 
-    def signals(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        """A row for each user and a column for each of `NAMES`.
-
-        Each kind of review is counted with five half-lives, in days. "days" counts a day once,
-        "fresh" weights a review by 1 / its place on the product, and "title" by the likeness of
-        that product's title to the new one.
-        """
-        products = self.catalogue
-        weights = products.kind, products.in_category(launch.category), products.likeness(launch)
-        table = _scan(self.timelines, users, launch.day, *weights, self.fading)
-        table[:, -1] = self.share(launch)
-        return table
-
-    def totals(
-        self, users: np.ndarray, day: int, by_product: np.ndarray, by_age: np.ndarray
-    ) -> np.ndarray:
-        """Each user's reviews before `day`, weighted by their products and their ages in days."""
-        return _totals(self.timelines, users, day, by_product, by_age)
-
-    def share(self, launch: Launch) -> float:
-        """The part of the reviews before the launch that were in its category."""
-        before = self._once(launch.category, lambda: self._category_before(launch.category))
-        return before[min(launch.day, len(before) - 1)] / max(self.reviews_before(launch.day), 1)
-
-    def reviews_before(self, day: int) -> int:
-        """How many of `authors` wrote before `day`."""
-        return int(self._before[min(day, len(self._before) - 1)])
-
-    def reviewers(self, products: np.ndarray) -> np.ndarray:
-        """For each user code, whether it reviewed one of the products that `products` marks."""
-        marked = np.zeros(len(self.log.users), bool)
-        marked[self.log["user"][self._rows(np.flatnonzero(products))[0]]] = True
-        return marked
-
-    def _rows(self, products: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The log's rows on these products, and how many each has."""
-        codes = self.catalogue.codes[products]
-        ends = self._offsets[codes + 1]
-        sizes = ends - self._offsets[codes]
-        return np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes), sizes
-
-    def _category_before(self, name: str) -> np.ndarray:
-        weights = self.catalogue.in_category(name)[self.catalogue.kind]
-        products = np.flatnonzero(weights)
-        rows, sizes = self._rows(products)
-        daily = np.bincount(
-            self.log["day"][rows], weights[products].repeat(sizes), len(self._before) - 1
-        )
-        return np.append(0, daily.cumsum())
+    def of(self, users: np.ndarray) -> np.ndarray:
+        """A row for each user and a column for each of `NAMES`."""
+        fading = self.past.fading(HALF_LIVES)
+        return _scan(self.past.timelines, users, self.day, *self._weights, fading)
 
 
-@compiled()
-def _arrange(
-    user: np.ndarray,
-    product: np.ndarray,
-    day: np.ndarray,
-    earlier: np.ndarray,
-    offsets: np.ndarray,
-    number: np.ndarray,
-    before: np.ndarray,
-    authors: np.ndarray,
-    timelines: Timelines,
-) -> None:
-    """Fill `authors` and `timelines` by two counting sorts, first by day and then by user."""
-    by_day, free = np.empty(len(day), REVIEW), before.copy()
-    for row in range(len(day)):
-        review, authors[free[day[row]]] = by_day[free[day[row]]], user[row]
-        free[day[row]] += 1
-        review.day, review.product, review.fresh = (
-            day[row],
-            number[product[row]],
-            1 / (1 + earlier[row]),
-        )
-        # A review is early from the day that enough others have followed it, and then for good.
-        decider = offsets[product[row]] + max(int(earlier[row] / BOUNDS[0] + 1e-9), MIN_REVIEWS - 1)
-        review.early_since = day[decider] if decider < offsets[product[row] + 1] else NEVER
-    free = timelines.rows.copy()
-    for row, author in enumerate(authors):
-        timelines.reviews[free[author]] = by_day[row]
-        free[author] += 1
+def _walks(past: Past, launch: Launch) -> tuple[Weights, Weights]:
+    """What else the product's reviewers reviewed, and what else the reviewers of those did."""
+    users, day = np.array(launch.reviewers[-STARTS:], np.int64), launch.day
+    if not len(users):
+        return (Weights(users, np.empty(0)),) * 2
 
+    def step(
+        users: np.ndarray, weights: np.ndarray, most: int
+    ) -> tuple[Weights, np.ndarray, np.ndarray]:
+        reviews, counts = past.by_users(users, day, most)
+        shares = (weights / np.sqrt(counts.clip(min=1))).repeat(counts)
+        faded = shares * 0.5 ** ((day - reviews["day"]) / WALK_HALF_LIFE)
+        products, values = Weights.summed(reviews["product"].astype(np.int64), faded)
+        ends, sizes = past.spans(products, day)
+        return Weights(products, values / sizes**0.4), ends, sizes
 
-@compiled()
-def _totals(
-    past: Timelines, users: np.ndarray, today: int, by_product: np.ndarray, by_age: np.ndarray
-) -> np.ndarray:
-    totals = np.empty(len(users), np.float32)
-    for i, user in enumerate(users):
-        total = 0.0
-        for row in range(past.rows[user], past.rows[user + 1]):
-            review = past.reviews[row]
-            if review.day < today:
-                total += (
-                    by_product[review.product] * by_age[min(today - review.day, len(by_age) - 1)]
-                )
-        totals[i] = total
-    return totals
+    near, ends, sizes = step(users, np.ones(len(users)), FIRST_STEPS)
+    best = np.argsort(-near.values, kind="stable")[:FAN]
+    counts = np.minimum(sizes[best], FAN)
+    users = past.log["user"][runs(ends[best], counts)]
+    weights = (near.values[best] / np.sqrt(counts)).repeat(counts)
+    others = ~np.isin(users, launch.reviewers, kind="sort")
+    far, _, sizes = step(users[others], weights[others], SECOND_STEPS)
+    return near, far._replace(values=far.values * FAR_TOTAL / (far.values @ sizes or 1))
 
 
 @compiled()
@@ -162,41 +79,34 @@ def _scan(
     today: int,
     kind: np.ndarray,
     in_category: np.ndarray,
-    likeness: np.ndarray,
+    related: tuple[np.ndarray, ...],
     fading: np.ndarray,
 ) -> np.ndarray:
-    table = np.zeros((len(users), len(NAMES)), np.float32)
-    lives, reviews = len(HALF_LIVES), past.reviews
-    sums = np.empty((len(KINDS), lives))
+    table = np.zeros((len(users), len(KINDS), len(HALF_LIVES)), np.float32)
+    reviews, (title, labels, walk, far_walk) = past.reviews, related
+    sums = np.empty((len(HALF_LIVES), len(KINDS)))
     for i, user in enumerate(users):
         first, end = past.rows[user], past.rows[user + 1]
         while end > first and reviews[end - 1].day >= today:
             end -= 1
-        if end == first:
-            continue
-        sums[:], best = 0.0, 0.0
+        sums[:] = 0.0
         for row in range(max(first, end - LATEST), end):
-            review = reviews[row]
-            new_day = row == first or review.day != reviews[row - 1].day
-            same, alike = in_category[kind[review.product]], likeness[review.product]
-            best = max(best, alike)
-            early, fresh = review.early_since < today, review.fresh
+            day, product = reviews[row].day, reviews[row].product
             weights = (
-                1.0,
-                1.0 * new_day,
-                1.0 * early,
-                1.0 * fresh,
-                1.0 * same,
-                1.0 * same * fresh,
-                1.0 * alike,
+                np.float32(1),
+                np.float32(row == first or day != reviews[row - 1].day),
+                np.float32(1 / reviews[row].place),
+                in_category[kind[product]],
+                title[product],
+                labels[product],
+                walk[product],
+                far_walk[product],
             )
-            age = min(today - review.day, len(fading) - 1)
+            age = min(today - day, len(fading) - 1)
             for life in range(len(HALF_LIVES)):
                 for at in range(len(KINDS)):
-                    sums[at, life] += weights[at] * fading[age, life]
-        for at in range(len(KINDS)):
-            for life in range(lives):
-                table[i, at * lives + life] = sums[at, life]
-        table[i, -4], table[i, -3] = today - reviews[end - 1].day, today - reviews[first].day
-        table[i, -2] = best
-    return table
+                    sums[life, at] += weights[at] * fading[age, life]
+        for life in range(len(HALF_LIVES)):
+            for at in range(len(KINDS)):
+                table[i, at, life] = sums[life, at]
+    return table.reshape(len(users), len(NAMES))

@@ -12,14 +12,19 @@ from earlyrev.replication.recording.real_logs import RealLog
 LONG_SLOTS = 26  # how many to forecast where slots are longer than a week
 
 
+def settings_for(name: str) -> RankSettings:
+    """All six forecasters, in a real log's usual slots."""
+    return RankSettings(
+        slot_days=SLOT_DAYS.get(name, 7),
+        backtest_slots=LONG_SLOTS if name in SLOT_DAYS else 52,
+        models=(*PAPER_MODELS, "ewma", "tide"),
+    )
+
+
 def jobs(real: RealLog, raw: Path) -> Iterator[Job]:
     """All six forecasters in the log's usual slots. A thin log is also forecast week by week."""
     log, tables = real.read(raw), ["scores", "leads", "coverage"]
-    settings = RankSettings(
-        slot_days=SLOT_DAYS.get(real.name, 7),
-        backtest_slots=LONG_SLOTS if real.name in SLOT_DAYS else 52,
-        models=(*PAPER_MODELS, "ewma", "tide"),
-    )
+    settings = settings_for(real.name)
     yield Job(ForecastStudy(log, settings), attributes([*tables, "calibration", "ablation"]))
     if real.name in SLOT_DAYS:
         weekly = RankSettings(models=("lazyrank", "ewma", "tide"))

@@ -20,20 +20,22 @@ def jobs(real: RealLog, raw: Path) -> Iterator[Job]:
         LaunchStudy(log),
         attributes(["windows"])
         | attributes(["scores"], "launch_")
-        | {"launch_leads": lambda study: study.comparison.leads("scout"), "ablation": ablation},
+        | {
+            "launch_leads": lambda study: study.comparison.leads("scout"),
+            "ablation": ablation,
+            "yields": LaunchStudy.yields,
+        },
     )
     yield Job(
         ReviewerStudy(log, everyone),
         attributes(["scores"], "paper_")
         | {"paper_leads": lambda study: study.comparison.leads("scout")},
     )
-    if real.titled_until:
-        yield Job(ReviewerStudy(real.read(raw), everyone), attributes(["scores"], "paper_whole_"))
 
 
 def ablation(study: LaunchStudy) -> pd.DataFrame:
     """Recall as each group of signals is added in turn, and last the trees."""
-    groups = tuple(SIGNALS)
+    groups = tuple(group for group in SIGNALS if group != "walks")
     steps = ["total reviews", *(f"with {group}" for group in groups)]
     rankers = {step: Scout(trees=0, without=groups[i:]) for i, step in enumerate(steps)}
     table = study.compare(rankers | {"with trees": Scout()}).table()

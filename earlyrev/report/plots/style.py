@@ -39,12 +39,15 @@ METHODS = {
     "merm": ("MERM", VERMILION, "D"),
     "recent": ("Recent activity (ours)", GREY, "s"),
     "tfidf": ("TF-IDF profile (ours)", GREY, "^"),
+    "neighbours": ("Item neighbours (ours)", GREY, "v"),
+    "scout at launch": ("Scout at launch (ours)", GREY, "*"),
     "scout": ("Scout (ours)", BLACK, "*"),
     "lazyrank": ("LazyRank", GREY, "o"),
     "ar": ("AR", BLUE, "s"),
     "affvaluerank": ("AffValueRank", GREEN, "^"),
     "affrank": ("AffRank", VERMILION, "D"),
     "ewma": ("Weighted count (ours)", ORANGE, "v"),
+    "chronos-2": ("Chronos-2", PURPLE, "p"),
     "tide": ("Tide (ours)", BLACK, "*"),
 }
 

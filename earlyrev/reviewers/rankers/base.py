@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 
 from earlyrev.errors import EarlyrevError
+from earlyrev.logs.launches import Launch
 from earlyrev.logs.log import ReviewLog
 from earlyrev.models import Registry, as_call, checked, fresh, label
 from earlyrev.parallel import Once
@@ -42,14 +43,6 @@ def ranker(name: str) -> Callable[[T], T]:
         ('mine', 'merm')
     """
     return RANKERS.register(name)
-
-
-class Launch(NamedTuple):
-    """All that is known of a product before its first review. Unknown text is empty."""
-
-    title: str
-    category: str
-    day: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -139,13 +132,6 @@ class Ranker(ABC):
     def view(self, launch: Launch) -> Launch:
         """The part of `launch` that `score` reads. Products that look alike are scored once."""
         return launch if self.reads_product else Launch("", "", launch.day)
-
-    def shortlist(self, launch: Launch, k: int) -> np.ndarray | None:
-        """The codes of some known users, in order, or None for all of them.
-
-        Scoring only these must give the same top `k`, ties and scores as scoring everyone.
-        """
-        return None
 
     def __repr__(self) -> str:
         return as_call(self)

@@ -35,10 +35,8 @@ class MERM(Descent):
 
     def fit(self, train: Training) -> Self:
         self.encode = train.titles.encoder(self.dimensions)
-        self._contested, self.number = (
-            np.flatnonzero(np.diff(train.pairs.offsets)),
-            train.pairs.number,
-        )
+        self.number = train.pairs.number
+        self._contested = np.flatnonzero(np.diff(train.pairs.offsets))
         described = train.log.products[["title", "category"]].iloc[self._contested]
         self.v_p = np.array([self.encode(*row) for row in described.to_numpy()], np.float32)
         self.v_p = self.v_p.reshape(-1, self.dimensions)
@@ -84,10 +82,8 @@ def sgd_epoch(
             before[i] = score[i] = _dot(v_u[user], vector)
         length = _dot(vector, vector)
         for pair in range(pairs.offsets[product], pairs.offsets[product + 1]):
-            winner, loser = (
-                np.uint32(pairs.winner[pair] - first),
-                np.uint32(pairs.loser[pair] - first),
-            )
+            winner = np.uint32(pairs.winner[pair] - first)
+            loser = np.uint32(pairs.loser[pair] - first)
             lead = score[winner] - score[loser]
             loss += max(margin - lead, 0.0)
             correct += (lead > 0) + 0.5 * (lead == 0)
