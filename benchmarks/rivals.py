@@ -37,6 +37,15 @@ IN_WAVES = {
     "neighbours": [Neighbours(*each) for each in product(HALF_LIVES, (0, 0.5, 1), (1e-5, 0.01))],
     "ALS": [Als(*pair) for pair in product((16, 64), (80.0, inf))],
 }
+UNTUNED = {
+    False: {
+        "recent, untuned": Recent(),
+        "tfidf, untuned": Profile(),
+        "LightFM, untuned": Warp(0.1),
+    },
+    True: {"recent, untuned": Recent(), "neighbours, untuned": Neighbours()},
+}
+"""Tuning on a thin log can mislead, so the rivals also run at one setting for all logs."""
 
 
 def tuned(log: ReviewLog, wave: bool) -> dict:
@@ -57,7 +66,7 @@ def tuned(log: ReviewLog, wave: bool) -> dict:
 
 def contest(log: ReviewLog, wave: bool) -> pd.DataFrame:
     """Each method's recall, Scout's `lead`, and the `ratio` with its logarithm's `error`."""
-    models = tuned(log, wave) | (AT_LAUNCH if wave else {}) | {"scout": Scout()}
+    models = tuned(log, wave) | UNTUNED[wave] | (AT_LAUNCH if wave else {}) | {"scout": Scout()}
     found = (WaveStudy if wave else LaunchStudy)(log).compare(models)
     by_cut = found.scores.pivot_table(METRIC, "cut", "method", "sum")
     rows = []

@@ -107,7 +107,7 @@ page.say(f"""A hundred invitations reach {recall["scout"]:.0%} of the early revi
 #
 # Scout has one set of defaults for all logs, chosen on the first 60% of each (`development(log)`). Its rivals are recent activity, the
 # TF-IDF profile with fading reviews, and LightFM, an established recommender. They see the same titles, brands and labels,
-# and each is tuned for each log on that same first part. Every cut lies after it, but we knew an earlier Scout's scores on these cuts.
+# and each runs both untuned and tuned for each log on that same first part. The strongest is then picked in hindsight. Every cut lies after it, but we knew an earlier Scout's scores on these cuts.
 # amazon-music ends in 2006, where its titles do.
 
 # %%

@@ -7,11 +7,13 @@ import pandas as pd
 import pytest
 
 from earlyrev import EarlyrevError, simulate
-from earlyrev.affinity import RankSettings
+from earlyrev.affinity import Panel, RankSettings
+from earlyrev.affinity.backtest import target_slots
 from earlyrev.csv_files import read_table
 from earlyrev.ours import ForecastStudy, LaunchStudy
 from earlyrev.paths import RESULTS
 from earlyrev.replication import li_scopes
+from earlyrev.replication.recording import forecasts
 from earlyrev.replication.recording.check import differences
 from earlyrev.replication.recording.real_logs import REAL_LOGS, RealLog
 from earlyrev.replication.recording.run import run
@@ -97,3 +99,11 @@ def test_words_are_compared_too(changed, tmp_path):
         pd.DataFrame([row]).to_csv(tmp_path / folder / "reviewers_effects.csv", index=False)
     found = differences(tmp_path / "a", tmp_path / "b", "reviewers")
     assert found == ["reviewers_effects.csv: a verdict differs"]
+
+
+@pytest.mark.parametrize("weeks", [30, 90])
+def test_forecasters_are_developed_before_every_recorded_slot(weeks):
+    log = simulate(3000, weeks=weeks, text=False)
+    end, settings = forecasts.development(log).window[1], forecasts.settings_for(log.name)
+    for panel in (Panel.from_log(log, 7, weekday) for weekday in range(7)):
+        assert 0 < panel.start + 7 * target_slots(panel, settings)[0] - end <= 21

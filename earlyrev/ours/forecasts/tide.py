@@ -14,7 +14,7 @@ from earlyrev.ours.forecasts.predictors import Predictors, predictors, standing
 GROUPS = ("launch",)
 RATE_WEIGHTS = (1, 0.4, 0.55, 0.7, 0.8, 0.9, 1)
 """Where the weights of the group "rates" start. All others start at zero."""
-RIDGE = 6  # how firmly the weights are held there
+RIDGE = 2  # how firmly the weights are held there
 DISPERSION = 0.03  # a count's variance is its mean, plus this times the mean's square
 TOP_PLACES = 15  # the product in this place counts half as much as the leader
 LESSON_PLACES = 120

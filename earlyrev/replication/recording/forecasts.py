@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from earlyrev.affinity import PAPER_MODELS, RankSettings
+from earlyrev.logs.log import ReviewLog
 from earlyrev.ours.forecasts.study import ForecastStudy
 from earlyrev.replication.recording.job import Job, attributes
 from earlyrev.replication.recording.ranks import SLOT_DAYS
@@ -18,6 +19,15 @@ def settings_for(name: str) -> RankSettings:
         slot_days=SLOT_DAYS.get(name, 7),
         backtest_slots=LONG_SLOTS if name in SLOT_DAYS else 52,
         models=(*PAPER_MODELS, "ewma", "tide"),
+    )
+
+
+def development(log: ReviewLog) -> ReviewLog:
+    """The part of a real log on which forecasters may be developed: before any recorded slot."""
+    settings = settings_for(log.name)
+    days = (settings.backtest_slots + 2) * settings.slot_days  # whatever the first weekday
+    return log.before(
+        max(log.window[1] - days, log.window[0] + settings.history_slots * settings.slot_days)
     )
 
 

@@ -1,5 +1,6 @@
 """Record, or check, each part for each log. Then apply the rule to the record."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from math import inf
 from pathlib import Path
@@ -42,7 +43,9 @@ def run(
         if log != SIMULATED or part in PAPERS
     ]
     processes, faults = max(min(CORES, len(steps)), 1), []
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, warnings.catch_warnings():
+        # joblib replaces a worker whose memory has grown, as ours do, and warns of it.
+        warnings.filterwarnings("ignore", "A worker stopped")
         folder = Path(scratch) if check else results
         jobs = (delayed(_record)(raw, folder, *step, CORES // processes) for step in steps)
         done = Parallel(processes, return_as="generator_unordered", batch_size=1)(jobs)
