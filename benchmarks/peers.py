@@ -1,6 +1,8 @@
 """Established recommenders, as rankers of users: LightFM for launches, and ALS for second waves."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from types import SimpleNamespace
 from typing import Self
 
 import numpy as np
@@ -13,17 +15,20 @@ from earlyrev.ours import Profile
 from earlyrev.ours.invitations.past import Past, UpToDate
 from earlyrev.reviewers.rankers import Launch, Ranker, Training
 
+PENALTY = 10.0
+
 
 @dataclass
 class Warp(Ranker):
     """WARP ranks items for a user. We want users for a product, so the two swap roles.
 
     A product is described by the terms that `tfidf` and Scout see, as a new one must be. Only the
-    latest `share` of reviews is used, which is LightFM's one way to know about time.
+    latest `share` of reviews is used, and their weights halve with every `fade` of all reviews.
     """
 
     share: float
     epochs: int = 15
+    fade: float = np.inf
 
     def fit(self, train: Training) -> Self:
         self.terms = Profile().fit(train)
@@ -35,11 +40,14 @@ class Warp(Ranker):
         products, product = np.unique(reviews["product"][late], return_inverse=True)
         self.model = LightFM(no_components=32, loss="warp", max_sampled=30, random_state=train.seed)
         features = _with_constant(self.terms.described.tocsr()[products])
-        self.model.fit(
-            coo_matrix((np.ones(len(user)), (product, user))),
-            user_features=features,
-            epochs=self.epochs,
+        since = 1 - np.searchsorted(np.sort(reviews["day"]), reviews["day"][late], "right") / len(
+            late
         )
+        ones, weights = (
+            coo_matrix((each, (product, user)))
+            for each in (np.ones(len(user)), 0.5 ** (since / self.fade))
+        )
+        self.model.fit(ones, user_features=features, sample_weight=weights, epochs=self.epochs)
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
@@ -56,8 +64,8 @@ class Warp(Ranker):
 class Als(UpToDate):
     """implicit's ALS, in which a review's confidence fades with a `half_life` in days.
 
-    The factors are learnt at the cut. On the day, the product's reviewers are folded in from all
-    that they have written, and the product from them. Activity decides among users who tie.
+    The factors are learnt at the cut. On the day, the product's reviewers and the latest authors
+    are folded in from all that they have written, and then the product. Activity decides ties.
     """
 
     factors: int
@@ -70,7 +78,7 @@ class Als(UpToDate):
             self.past.known, self.past.log.window[1] + 1, len(self.past.catalogue.codes)
         )
         self.model = AlternatingLeastSquares(
-            self.factors, 10.0, iterations=8, num_threads=1, random_state=train.seed
+            self.factors, PENALTY, iterations=8, num_threads=1, random_state=train.seed
         )
         self.model.fit(written, show_progress=False)
         self.vectors = np.zeros((len(train.log.users), self.factors), np.float32)
@@ -78,14 +86,16 @@ class Als(UpToDate):
         return self
 
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        wrote, past = np.array(launch.reviewers), self.past
-        first = self.model.recalculate_user(
-            np.arange(len(wrote)), self._confidence(wrote, launch.day, len(self.model.item_factors))
-        )
-        gram = self.model.XtX + self.alpha * first.T @ first + 10 * np.eye(self.factors)
+        past, wrote = self.past, np.array(launch.reviewers)
+        fresh = np.union1d(wrote, past.authors[: past.reviews_before(launch.day)][-1000:])
+        written = self._confidence(fresh, launch.day, len(self.model.item_factors))
+        vectors = self.model.recalculate_user(np.arange(len(fresh)), written)
+        first = vectors[np.searchsorted(fresh, wrote)]
+        gram = self.model.XtX + self.alpha * first.T @ first + PENALTY * np.eye(self.factors)
         product = np.linalg.solve(gram, (1 + self.alpha) * first.sum(axis=0)).astype(np.float32)
-        alike = np.ones(len(past.catalogue.codes), np.float32)
-        return (self.vectors @ product)[users] + 1e-9 * past.totals(
+        scores, alike = self.vectors @ product, np.ones(len(past.catalogue.codes), np.float32)
+        scores[fresh] = vectors @ product
+        return scores[users] + 1e-9 * past.totals(
             users, launch.day, alike, past.fading(80.0)
         ).astype(float)
 
@@ -96,6 +106,18 @@ class Als(UpToDate):
         return csr_matrix(
             (confidence, reviews["product"], np.append(0, counts.cumsum())), shape, np.float32
         )[:, :products]
+
+
+class FreshProfile(Profile, UpToDate):
+    """The TF-IDF profile, kept up to date. Its terms' weights are those of the whole log."""
+
+    def reading(self, past: Past) -> Profile:
+        return _profile(past, self.half_life)
+
+
+@lru_cache(8)
+def _profile(past: Past, half_life: float) -> Profile:
+    return Profile(half_life).fit(SimpleNamespace(once=lambda _: past))
 
 
 def _with_constant(features: csr_matrix) -> csr_matrix:

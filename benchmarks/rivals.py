@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.logs import real_logs
-from benchmarks.peers import Als, Warp
+from benchmarks.peers import Als, FreshProfile, Warp
 from earlyrev import ReviewLog, stats
 from earlyrev.ours import (
     LaunchSettings,
@@ -30,12 +30,18 @@ RECENT = [Recent(life) for life in (None, 5.0, *HALF_LIVES)]
 AT_LAUNCHES = {
     "recent": RECENT,
     "tfidf": [Profile(life) for life in (5.0, *HALF_LIVES)],
-    "LightFM": [Warp(1, 8), *(Warp(*pair) for pair in product((0.3, 0.1, 0.03), (8, 25)))],
+    "LightFM": [
+        Warp(1, 8),
+        Warp(1, 8, 0.15),
+        Warp(0.3, 15, 0.05),
+        *(Warp(*pair) for pair in product((0.3, 0.1, 0.03), (8, 25))),
+    ],
 }
 IN_WAVES = {
     "recent": RECENT,
     "neighbours": [Neighbours(*each) for each in product(HALF_LIVES, (0, 0.5, 1), (1e-5, 0.01))],
-    "ALS": [Als(*pair) for pair in product((16, 64), (80.0, inf))],
+    "tfidf": [FreshProfile(life) for life in HALF_LIVES],
+    "ALS": [Als(*each) for each in product((12, 40), (80.0, inf), (5.0, 40.0))],
 }
 UNTUNED = {
     False: {

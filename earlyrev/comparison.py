@@ -128,12 +128,14 @@ class Comparison:
         return pd.DataFrame(rows, columns=columns)
 
     def leads(self, method: str) -> pd.DataFrame:
-        """`method` minus each other one, on each metric."""
+        """`method` minus each other one, on each metric, with the standard `error`."""
+        pairs = [
+            (other, metric) for other in self._scored if other != method for metric in self.metrics
+        ]
+        found = {pair: self.difference(method, *pair) for pair in pairs}
         return pd.DataFrame(
-            {"method": other, "metric": metric, **self.difference(method, other, metric).row()}
-            for other in self._scored
-            if other != method
-            for metric in self.metrics
+            {"method": other, "metric": metric, **lead.row(), "error": lead.error}
+            for (other, metric), lead in found.items()
         )
 
     def beside(self, rivals: Comparison) -> Comparison:

@@ -94,8 +94,8 @@ page.say(f"Of the ten counts, {inside} fell inside their intervals. Over many we
 #
 # Every model ranks the whole catalogue, with one set of defaults for all logs. We forecast the last 52 weeks, or the
 # last 26 longer slots of a thin log, or as many as a short log allows. A score moves with the week's first day, so we
-# average over all seven. Tide was developed on earlier slots, but we dropped two groups of predictors, on bursts and on raters,
-# after seeing that they earned nothing on these.
+# average over all seven. Tide's penalty was chosen on the slots before these (`recording.forecasts.development`). We cannot vouch
+# for the same of its first design, and we dropped predictors of bursts and of raters after seeing that they earned nothing here.
 
 # %%
 real = recorded("forecast", "scores")
@@ -125,10 +125,7 @@ page.table(
     caption="Tide minus the best of the paper's four methods, and minus the weighted count, paired by slot.",
 )
 over_count = leads.query("method == 'ewma'")
-over_count = over_count.assign(
-    lead=over_count["value"], error=(over_count["high"] - over_count["low"]) / 4
-)
-mean_lead = over_logs(over_count, "lead")
+mean_lead = over_logs(over_count.assign(lead=over_count["value"]), "lead")
 page.say(f"""Tide is clearly ahead of all four of the paper's methods on {page.listing(closest.loc[closest["low"] > 0, "log"])}, and of the weighted count on
 {page.listing(over_count.loc[over_count["low"] > 0, "log"])}. It is clearly behind a rival in {(leads["high"] < 0).sum() or "none"} of the {len(leads)} comparisons.
 Over the seven logs it leads the weighted count by {interval(*mean_lead)}. We aimed at 0.015, and {"reached" if mean_lead[0] >= 0.015 else "missed"} it.

@@ -68,7 +68,7 @@ for user, age in ages.items():
 #
 # $$ \Pr(u \mid p) = \frac{e^{S(p, u)}}{\sum_{u'} e^{S(p, u')}}. $$ (eq-choice)
 #
-# $S$ is a weighted sum of the counts' logarithms, with a correction from forty small boosted trees. The
+# $S$ is a weighted sum of the counts' logarithms, and forty small boosted trees correct it for the best 3,000 users. The
 # weights come from replaying the log's own past launches, each as it looked *before* its first review, beside users who
 # might well have written: the busiest, the latest, and the reviewers of like products.
 # Unlike MERM, Scout therefore learns from the users who stayed away.
@@ -232,8 +232,9 @@ page.table(
 # %% [markdown]
 # The **wave protocol** has the same cuts and products. On the day after a product's third review, a model must find its
 # next ten known reviewers. It learns at the cut, and then reads the log up to that day. The rivals, tuned as before, are recent
-# activity, item-to-item neighbours, and the ALS of the library implicit. ALS folds in the first reviewers on the day, and keeps
-# other users as they were at the cut.
+# activity, the TF-IDF profile, item-to-item neighbours, and the ALS of the library implicit. ALS keeps its product factors from the cut,
+# and on the day folds in the product's reviewers and the authors of the latest thousand reviews. The profile's word weights
+# come from the whole log, a small look ahead in its favour.
 
 # %%
 best = strongest(in_wave)

@@ -70,7 +70,8 @@ page.say(f"""`make results` takes {recording:.0f} minutes for all seven logs and
 #
 # Two shortcuts change no result, and tests say so. The learned rankers keep parameters only for users who are in a pair. And Scout
 # scores all users once for a day, and a category's reviewers once for a category. For one product it then scores only their leaders, and the
-# reviewers of products with a like title or label. That rests on one rule of the model: a word in more than 1,000 titles makes no two alike.
+# reviewers of products with a like title or label. That rests on three rules of the model. A word in more than 1,000 titles makes no two products alike. Nor does a further label
+# that more than 1,000 products and a fiftieth of all carry. And the trees correct only the best 3,000 users.
 #
 # Three seeded samples do change results. The command names each one that it uses, and a study lists them in `samples`.
 #

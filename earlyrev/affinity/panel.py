@@ -35,6 +35,7 @@ class Panel:
             `categories`, `first_day` and `first_slot`. Variants are one product.
         start: The first day of slot 0, in days since 1970.
         slot_days: The length of a slot.
+        padding: How many days of slot 0 came before the log began.
         missing: The part of the last day that had not yet passed when the log was saved.
     """
 
@@ -44,6 +45,7 @@ class Panel:
     slot_days: int
     _all_counts: csr_array
     _memos: tuple[Once, ...]
+    padding: int = 0
     missing: float = 0.0
 
     @classmethod
@@ -83,7 +85,7 @@ class Panel:
         end = start + (last + 1 - start) // slot_days * slot_days
         log = first_reviews(log)
         log = log.where((log["day"] >= start) & (log["day"] < end))
-        if not len(log):
+        if not len(log) or last + 1 - first < slot_days:
             raise NotEnoughData(
                 f"No rating from {to_date(first)} to {to_date(last)} falls in a whole "
                 f"{slot_days}-day slot. Use a longer log or a smaller `slot_days`."
@@ -109,6 +111,7 @@ class Panel:
             slot_days,
             counts,
             tuple(Once() for _ in range(shape[1])),
+            max(first - start, 0),
         )
 
     def __getitem__(self, column: str) -> np.ndarray:
@@ -137,6 +140,11 @@ class Panel:
     def counts(self) -> csr_array:
         """The affinities, as a sparse matrix of products by slots."""
         return self._all_counts[: self.n_products, : self.n_slots]
+
+    @property
+    def first_target(self) -> int:
+        """The first slot that has a whole one before it."""
+        return 1 + (self.padding > 0)
 
     def date(self, slot: int) -> date:
         """The day on which a slot begins."""

@@ -91,6 +91,8 @@ def reviewers(path: Path, protocol: str, output: str, **settings: Any) -> None:
             f"Evaluating {launch.windows['launches'].sum():,} launches at {len(launch.cuts)} cuts",
             *launch.samples,
         )
+        if protocol == "wave" and launch.frozen:
+            note(f"These models read no review after the cut: {', '.join(launch.frozen)}")
         unknown = interval(*launch.unknown_share.row().values())
         note(f"Share of the reviewers who were not yet known: {unknown}")
         scores, best = launch.scores, "methods"

@@ -63,6 +63,7 @@ def yields_for_people(table: pd.DataFrame, wave: bool = False) -> list[str]:
     """What to expect of a list, in sentences, from a launch study's `yields`."""
     sought, which = ("of the next ten reviewers", "next") if wave else ("early reviewers", "early")
     launches, newcomers = table["launches"].iloc[0], table["newcomers"].iloc[0]
+    ahead = "" if wave else f", up to {table['days'].iloc[0]:,} days before the launch"
     return [
         f"What to expect, from {launches:,} products in this log that went on to get five reviews:",
         *(
@@ -70,5 +71,5 @@ def yields_for_people(table: pd.DataFrame, wave: bool = False) -> list[str]:
             f"and none for {row.nobody:.0%} of the products"
             for row in table.itertuples()
         ),
-        f"- {newcomers:.0%} of the {which} reviewers were newcomers, whom no list can name",
+        f"- {newcomers:.0%} of the {which} reviewers were newcomers when the list was made{ahead}",
     ]

@@ -174,9 +174,11 @@ def test_calendar_weeks_leave_out_an_unfinished_slot(tmp_path):
     assert json.loads(result.stdout) == forecast(log_of_rows(rows, 24), k=3).to_dict("records")
     assert "2024-06-17 to 2024-06-23" in result.stderr
     assert "are not used" in result.stderr
-    whole = CliRunner().invoke(command, [str(path), "--output", "json"])
+    whole = CliRunner().invoke(
+        command, [str(path), "--model", "ewma", "-k", "30", "--output", "json"]
+    )
     assert "2024-06-20 to 2024-06-26" in whole.stderr
-    assert json.loads(whole.stdout)[0]["product"] == "p0"
+    assert max(row["last_count"] for row in json.loads(whole.stdout)) >= 200
     assert "80% interval" in CliRunner().invoke(command, [str(path)]).stdout
 
 
@@ -243,3 +245,12 @@ def test_carried_counts_equal_a_sum_from_the_start():
     expected = [np.bincount(panel["product"], 0.5 ** (ago / life)) for life in decay.HALF_LIVES]
     assert panel.n_slots > decay.KEPT_EVERY
     assert pytest.approx(np.array(expected)) == decay.decayed_counts(panel).T
+
+
+@pytest.mark.parametrize("model", ["tide", "ewma"])
+@pytest.mark.parametrize(("days", "slot_days"), [(8, 7), (9, 7), (15, 7), (29, 28), (85, 28)])
+def test_a_first_slot_that_is_cut_short_teaches_no_false_jump(model, days, slot_days):
+    table = forecast(steady(days), model=model, slot_days=slot_days)
+    assert table["expected"].tolist() == pytest.approx([20 * slot_days] * 2, rel=0.1)
+    with pytest.raises(NotEnoughData, match="whole"):
+        forecast(steady(slot_days - 1), slot_days=slot_days)

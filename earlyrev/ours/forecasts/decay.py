@@ -51,14 +51,14 @@ def _counted(panel: Panel) -> np.ndarray:
 
 def best_half_life(panel: Panel) -> int:
     """The place in `HALF_LIVES` with the best NDCG in the latest slots. With none, a week's."""
-    slots = range(max(panel.n_slots - MEMORY, 1), panel.n_slots)
+    slots = range(max(panel.n_slots - MEMORY, panel.first_target), panel.n_slots)
     earned = sum((panel.as_of(slot, _earned) for slot in slots), np.zeros(len(HALF_LIVES)))
     return int(np.lexsort((abs(np.arange(len(earned)) - WEEK), -earned.round(9)))[0])
 
 
 def days_seen(panel: Panel, column: int) -> float:
     """The days' weights at one half-life, summed. An unfinished day counts in part."""
-    return day_weights(panel)[:, column].sum() - panel.missing
+    return day_weights(panel)[panel.padding :, column].sum() - panel.missing
 
 
 def weighted_count(panel: Panel, column: int) -> np.ndarray:

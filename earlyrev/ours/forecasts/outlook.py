@@ -91,7 +91,9 @@ def forecast(
 
 def unfinished(panel: Panel) -> float:
     """The part of the last day that seems to be missing, by its weekday in four earlier weeks."""
-    daily = np.bincount(panel["day"], minlength=panel.n_slots * panel.slot_days)[::-1]
+    daily = np.bincount(panel["day"], minlength=panel.n_slots * panel.slot_days)[panel.padding :][
+        ::-1
+    ]
     usual = np.median(daily[7:29:7]) if len(daily) > 14 else 0
     short = daily[0] < min(0.6 * usual, usual - 3 * np.sqrt(usual))
     return float(1 - max(daily[0], 1) / usual) if short else 0.0
@@ -124,7 +126,9 @@ class Outlook:
         whole = last - (panel.missing > 0)
         # Going back, the slots end where the model lacks history or the category has no product.
         with suppress(NotEnoughData):
-            for slot in progress.track(range(whole, max(whole - CHECKED_SLOTS, 0), -1), "Slots"):
+            for slot in progress.track(
+                range(whole, max(whole - CHECKED_SLOTS, panel.first_target - 1), -1), "Slots"
+            ):
                 history.append(panel.as_of(slot, self._outcome))
         listed, counts = chart.products[: self.k], panel.affinity(last)
         rivals = np.sort(counts[self._members(panel)])

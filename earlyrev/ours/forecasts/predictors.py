@@ -59,7 +59,7 @@ def predictors(panel: Panel, exposed: bool = True) -> Predictors:
     logs, size = np.log(rates), np.log1p(counts[:, WEEK]) / 3
     surge = logs[:, DAY] - logs[:, WEEK]
     age = (days - first_day) / (7 * tick)
-    launched = first_day >= 7 * tick  # the others may be older than the log
+    launched = first_day >= panel.padding + 7 * tick  # the others may be older than the log
     steady = since[0, WEEK] / (since[0, -1] + TINY)
     fresh = np.maximum(counts[:, WEEK] / (counts[:, -1] + 2) - steady, 0)
     groups = {

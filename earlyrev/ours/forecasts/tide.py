@@ -9,7 +9,7 @@ from earlyrev.affinity.forecasters import forecaster
 from earlyrev.affinity.panel import Panel
 from earlyrev.affinity.settings import RankSettings
 from earlyrev.ours.forecasts import decay
-from earlyrev.ours.forecasts.predictors import Predictors, predictors, standing
+from earlyrev.ours.forecasts.predictors import TINY, Predictors, predictors, standing
 
 GROUPS = ("launch",)
 RATE_WEIGHTS = (1, 0.4, 0.55, 0.7, 0.8, 0.9, 1)
@@ -20,6 +20,7 @@ TOP_PLACES = 15  # the product in this place counts half as much as the leader
 LESSON_PLACES = 120
 FADE, LEVEL_FADE = 26, 3  # half-lives in slots, of a lesson for the weights and for the level
 STEPS = 6
+YOUNG = 6  # slots; until then the rates lean on their priors, and say little of the level
 
 
 @forecaster("tide")
@@ -43,10 +44,13 @@ class Tide:
         now = past.as_of(past.n_slots - 1, predictors, self.exposed)
         x = self._design(now)
         weights, level = np.pad(RATE_WEIGHTS, (0, x.shape[1] - len(RATE_WEIGHTS))), 0.0
-        slots = range(max(past.n_slots - decay.MEMORY, 1), past.n_slots)
+        slots = range(max(past.n_slots - decay.MEMORY, past.first_target), past.n_slots)
         lessons = [past.as_of(slot, _lesson, self) for slot in slots]
         if self.learns and (lessons := [lesson for lesson in lessons if lesson[1].any()]):
             weights, level = _fit(lessons, weights)
+        if past.n_slots < YOUNG:
+            usual = decay.weighted_count(past, decay.WEEK)[now.products].sum()
+            level = np.log(usual / np.exp(x @ weights).sum() + TINY)
         # A product unlike any in the lessons must not be sent far beyond all of its own rates.
         rates = now.groups["rates"]
         fastest = rates[:, 0] + rates[:, :0:-1].cumsum(axis=1).max(axis=1).clip(min=0)

@@ -104,7 +104,7 @@ class LaunchStudy(Study):
     @cached_property
     def cuts(self) -> list[Cut]:
         """The cuts after which some product had an early reviewer who was already known."""
-        cuts = [cut for cut in self._cuts() if any(len(new.early) for new in cut.arrivals)]
+        cuts = [cut for cut in self._every_cut if any(len(new.early) for new in cut.arrivals)]
         products = sum(len(new.early) > 0 for cut in cuts for new in cut.arrivals)
         if products < stats.MIN_CLUSTERS:
             raise NotEnoughData(
@@ -125,13 +125,13 @@ class LaunchStudy(Study):
                 "early": sum(len(new.early) + new.unknown for new in cut.arrivals),
                 "unknown": sum(new.unknown for new in cut.arrivals),
             }
-            for cut in self.cuts
+            for cut in self._every_cut
         )
 
     @cached_property
     def samples(self) -> list[str]:
         """A sentence for each place where a seeded sample stands in for everything."""
-        judged, of = np.sum([(len(cut.arrivals), cut.launches) for cut in self.cuts], axis=0)
+        judged, of = np.sum([(len(cut.arrivals), cut.launches) for cut in self._every_cut], axis=0)
         found = [f"A seeded sample of {judged:,} of the {of:,} launches is judged."] * bool(
             judged < of
         )
@@ -168,6 +168,7 @@ class LaunchStudy(Study):
 
         `found` is the mean number of those sought who were on the list, and `nobody` the share of
         launches at which there was none. `newcomers` is the share of them who were not yet known.
+        A cut's list serves the launches of up to `days` days.
         """
         scores, launched = (
             self._compare(RANKERS.choose(model)).scores,
@@ -179,8 +180,20 @@ class LaunchStudy(Study):
             "nobody": 1 - found.clip(max=1).sum(axis=0) / launched,
         }
         return pd.DataFrame(
-            {"k": SIZES, **means, "newcomers": self.unknown_share.value, "launches": launched}
+            {
+                "k": SIZES,
+                **means,
+                "newcomers": self.unknown_share.value,
+                "launches": launched,
+                "days": np.diff(
+                    [*(cut.day for cut in self._every_cut), self.log.window[1] + 1]
+                ).max(),
+            }
         )
+
+    @cached_property
+    def _every_cut(self) -> list[Cut]:
+        return list(self._cuts())
 
     def _compare(self, models: dict[str, Ranker]) -> Comparison:
         def judge(cut: Cut, train: Training, name: str) -> pd.DataFrame:

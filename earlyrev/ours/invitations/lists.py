@@ -61,7 +61,7 @@ def invite(
 
     Returns:
         One row an invitation: `product`, `rank`, `user`, `score` and `reason`.
-        ``attrs["notes"]`` has a sentence on each unseen category, and on `exclude`.
+        ``attrs["notes"]`` has a sentence on each unseen category, on `exclude` and on short lists.
 
     Example:
         >>> from earlyrev import simulate
@@ -157,6 +157,10 @@ class Inviter:
                     strict=True,
                 )
                 rows += [(name, rank, *row) for rank, row in enumerate(told, 1)]
+        if short := sum(len(picks) < k for picks in picked):
+            notes.append(
+                f"Too few users are left for {short:,} of the {len(picked):,} lists to have {k}."
+            )
         table = pd.DataFrame(rows, columns=COLUMNS)
         table.attrs["notes"] = list(dict.fromkeys(notes))
         return table
@@ -183,7 +187,7 @@ class Inviter:
             else LaunchStudy(self.log, LaunchSettings(**choices))
         )
         try:
-            launched = study.windows["launches"].sum()
+            launched = study.windows["launches"].sum() if study.cuts else 0
         except NotEnoughData:
             launched = 0
         if launched < ENOUGH_LAUNCHES:

@@ -31,8 +31,8 @@ class WaveSettings(LaunchSettings):
 class WaveStudy(LaunchStudy):
     """The launch protocol's cuts and products, each asked about on the day after its third review.
 
-    Every ranker learns at the cut. Ours then read the log up to that day. Those who have written
-    are left out of the lists.
+    Every ranker learns at the cut. The default ones then read the log up to that day, and others
+    stay `frozen`. Those who have written are left out of the lists.
 
     Args:
         log: The reviews, as read.
@@ -54,6 +54,12 @@ class WaveStudy(LaunchStudy):
         """The models of `settings`. Beside Scout stands its model for launches."""
         models = RANKERS.choose(self.settings.models)
         return self._compare(models | AT_LAUNCH if "scout" in models else models)
+
+    @cached_property
+    def frozen(self) -> list[str]:
+        """The models of `settings` that know nothing after the cut, which puts them at a loss."""
+        models = RANKERS.choose(self.settings.models)
+        return [name for name, model in models.items() if not isinstance(model, UpToDate)]
 
     @cached_property
     def _whole(self) -> Past:
