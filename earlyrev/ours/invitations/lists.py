@@ -1,8 +1,6 @@
 """Whom to invite to review a product: before its launch, or once the first reviews are in."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -19,6 +17,7 @@ from earlyrev.ours.invitations.cuts import as_it_stands, leaders
 from earlyrev.ours.invitations.launch import CUTS, LaunchSettings, LaunchStudy
 from earlyrev.ours.invitations.past import Past
 from earlyrev.ours.invitations.reasons import reasons
+from earlyrev.ours.invitations.turns import picks
 from earlyrev.ours.invitations.wave import WaveSettings, WaveStudy
 from earlyrev.reviewers.rankers.base import RANKERS, Launch, Ranker, fitted
 from earlyrev.study import at_least
@@ -108,6 +107,7 @@ class Inviter:
                 )
             self.model, self._past = fitted(self._chosen, train), train.once(Past)
         self._spellings = Spellings(train.history.reviewed_products())
+        self._mains = set(train.history.reviewed_products()["category"].unique())
         self._lots = np.random.default_rng(seed).permutation(len(self._past.known))
 
     def invite(
@@ -143,21 +143,22 @@ class Inviter:
                 id_ or text or "new product" for id_, text in table[["product", "title"]].to_numpy()
             ]
             asked = [self._spelt(each, notes) for each in launches(table, self.log.window[1] + 1)]
+        seen = [self.model.view(each)._replace(reviewers=each.reviewers) for each in asked]
         with threadpool_limits(1):
-            picked = self._picks(asked, k, self._excluded(exclude, notes), max_per_user)
+            picked = picks(self._ranking, seen, k, self._excluded(exclude, notes), max_per_user)
             rows: list[tuple] = []
-            for name, launch, picks in zip(
+            for name, launch, chosen in zip(
                 names, asked, progress.track(picked, "Reasons"), strict=True
             ):
-                users = np.array(list(picks), np.int64)
+                users = np.array(list(chosen), np.int64)
                 told = zip(
                     self.log.users[users],
-                    picks.values(),
+                    chosen.values(),
                     reasons(self.model, self._past, launch, users),
                     strict=True,
                 )
                 rows += [(name, rank, *row) for rank, row in enumerate(told, 1)]
-        if short := sum(len(picks) < k for picks in picked):
+        if short := sum(len(chosen) < k for chosen in picked):
             notes.append(
                 f"Too few users are left for {short:,} of the {len(picked):,} lists to have {k}."
             )
@@ -198,38 +199,11 @@ class Inviter:
             )
         return study.yields(self._chosen)
 
-    def _picks(
-        self, asked: list[Launch], k: int, excluded: set[int], most: int | None
-    ) -> list[dict[int, float]]:
-        """Each product's users and their scores. Products take turns, one place at a time."""
+    def _ranking(self, launch: Launch, depth: int) -> tuple[np.ndarray, np.ndarray]:
         known = self._past.known
-
-        @cache
-        def ranked(launch: Launch, depth: int) -> list[tuple[int, float]]:
-            users, scores = leaders(self.model, launch, known, depth)
-            best = np.lexsort((self._lots[np.searchsorted(known, users)], -scores))[:depth]
-            return list(zip(users[best].tolist(), scores[best].tolist(), strict=True))
-
-        def queue(launch: Launch) -> Iterator[tuple[int, float]]:
-            seen, done, depth = (
-                self.model.view(launch)._replace(reviewers=launch.reviewers),
-                0,
-                8 * k,
-            )
-            while done < len(known):
-                yield from ranked(seen, depth)[done:]
-                done, depth = depth, 8 * depth
-
-        queues, lists = [queue(launch) for launch in asked], Counter[int]()
-        picked: list[dict[int, float]] = [{} for _ in asked]
-        for place in range(min(k, len(known))):
-            turns = list(zip(queues, picked, strict=True))
-            for waiting, picks in turns if place else progress.track(turns, "Products"):
-                for user, score in waiting:
-                    if user not in excluded and lists[user] != most:
-                        picks[user], lists[user] = score, lists[user] + 1
-                        break
-        return picked
+        users, scores = leaders(self.model, launch, known, depth)
+        best = np.lexsort((self._lots[np.searchsorted(known, users)], -scores))[:depth]
+        return users[best], scores[best]
 
     def _reviewed(self, product: str) -> Launch:
         products, history = self.log.products, self._past.log
@@ -257,7 +231,9 @@ class Inviter:
                 + f" Try {near}." * bool(near)
             )
         found = tuple(spelt[0] for name in typed if (spelt := self._spellings.of(name)))
-        return launch._replace(category=next(iter(found), ""), labels=found)
+        # A path's levels may be cut otherwise in a file of new products than in the log.
+        main = next((name for name in found if name in self._mains), next(iter(found), ""))
+        return launch._replace(category=main, labels=found)
 
     def _excluded(self, ids: Iterable[str], notes: list[str]) -> set[int]:
         given = (
