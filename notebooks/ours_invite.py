@@ -234,7 +234,7 @@ page.table(
 # next ten known reviewers. It learns at the cut, and then reads the log up to that day. The rivals, tuned as before, are recent
 # activity, the TF-IDF profile, item-to-item neighbours, and the ALS of the library implicit. ALS keeps its product factors from the cut,
 # and on the day folds in the product's reviewers and the authors of the latest thousand reviews. The profile's word weights
-# come from the whole log, a small look ahead in its favour.
+# come from the whole log, a small look ahead in its favour. ALS mostly chose the largest of its eight settings, so a larger model might do better.
 
 # %%
 best = strongest(in_wave)
@@ -256,6 +256,7 @@ page.say(f"""Against its own model for launches, given the same day's facts but 
 #
 # Here Scout is told each test product's launch day, and reads only reviews from before it. All methods run at their
 # defaults, at which the TF-IDF profile also reads later reviews of other products. These folds have no early and late part, so they include products that we developed on.
+# amazon-instruments is too thin for them.
 
 # %%
 paper = recorded("invite", "paper_scores").query("metric == 'OR@5'")

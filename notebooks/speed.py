@@ -58,7 +58,7 @@ page.table(
     ),
     data=SOURCE,
     digits=1,
-    caption="Each command beside version 0.1.0 (commit 6c2f40d), which was stopped where it says over. `invite` is timed without its backtest.",
+    caption="Each command beside version 0.1.0 (commit 6c2f40d), which was stopped where it says over. `invite` is timed without its backtest. Other jobs shared the cores during the largest log's run and part of `make results`, and at low priority during 0.1.0's runs.",
 )
 recording = results.benchmark("recording")["seconds"].sum() / 60
 missed += ["make results"] * bool(recording > 45)

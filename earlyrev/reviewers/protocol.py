@@ -78,9 +78,8 @@ class CrossValidation:
         """
         data, log, history = self.data, self.data.log, self.data.history
         category, names = log.categories()
-        drawable = (
-            history if data.eligible is None else history.where(data.eligible[history["user"]])
-        )
+        eligible = data.eligible
+        drawable = history if eligible is None else history.where(eligible[history["user"]])
         keys = category[drawable["product"]] * len(log.users) + drawable["user"]
         keys, reviews = np.unique(keys, return_counts=True)
         bounds = np.searchsorted(keys, np.arange(1, len(names)) * len(log.users))

@@ -223,9 +223,7 @@ class ReviewerStudy(Study):
     @cached_property
     def training_sweep(self) -> pd.DataFrame:
         """Fig. 11(a)."""
-        tables = [
-            scores.table()[SWEPT].assign(share=share) for share, scores in self.by_share.items()
-        ]
+        tables = [found.table()[SWEPT].assign(share=s) for s, found in self.by_share.items()]
         return pd.concat(tables, ignore_index=True)
 
     @cached_property

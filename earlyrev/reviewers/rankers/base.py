@@ -51,21 +51,19 @@ class Training:
 
     Attributes:
         log: The training products' reviews, with their `stage`.
-        history: Every review that is not a test product's, complete lifetime or not. The paper's
-            methods do not read it.
         titles: The source of product vectors.
         seed: For every random draw.
         eligible: Which user codes may be candidates. None means all.
-        most_pairs: If given, `pairs` come from a seeded sample of the products, and are about
-            that many.
+        most_pairs: If given, about that many `pairs` come from a seeded sample of the products.
     """
 
     log: ReviewLog
-    history: ReviewLog
+    _everything: ReviewLog
     titles: Titles
     seed: int = 0
     eligible: np.ndarray | None = None
     most_pairs: int | None = None
+    _hidden: np.ndarray | None = None
     _once: Once = field(default_factory=Once, init=False)
 
     def __repr__(self) -> str:
@@ -75,6 +73,14 @@ class Training:
     def on(cls, log: ReviewLog, seed: int = 0) -> "Training":
         """Train on all of a log that has stages."""
         return cls(log, log, Titles(log.reviewed_products(), seed), seed)
+
+    @property
+    def history(self) -> ReviewLog:
+        """All reviews but the test products', made on first use. The paper's methods read none."""
+        log, hidden = self._everything, self._hidden
+        if hidden is None:
+            return log
+        return self._once("history", lambda: log.where(~hidden[log["product"]]))
 
     @property
     def pairs(self) -> Pairs:
@@ -92,10 +98,9 @@ class Training:
 
     def without(self, products: np.ndarray) -> "Training":
         """The same, with no trace of these products' reviews."""
-        keep = np.ones(len(self.log.products), bool)
-        keep[products] = False
-        log, history = (part.where(keep[part["product"]]) for part in (self.log, self.history))
-        return replace(self, log=log, history=history)
+        hidden = np.isin(np.arange(len(self.log.products)), products)
+        hidden |= self._hidden is not None and self._hidden
+        return replace(self, log=self.log.where(~hidden[self.log["product"]]), _hidden=hidden)
 
 
 class Ranker(ABC):

@@ -18,8 +18,7 @@ class MERM(Descent):
     r"""Eq. 1: :math:`S(p, u) = v_p^\top v_u`, with :math:`v_p` frozen from labelled doc2vec.
 
     Algorithm 1 learns :math:`v_u` by SGD on Eq. 2, starting from uniform draws scaled to
-    `start_length` (1 in the paper). `dimensions` is :math:`2L`. User code u has the vector
-    ``v_u[number[u]]``.
+    `start_length` (1 in the paper). `dimensions` is :math:`2L`. Users' rows in `v_u` are `number`.
     """
 
     dimensions: int = 200
