@@ -110,8 +110,9 @@ page.say(f"""A hundred invitations reach {recall["scout"]:.0%} of the early revi
 # and each runs both untuned and tuned for each log on that same first part. The strongest is then picked in hindsight. Every cut lies after it, but we knew an earlier Scout's scores on these cuts.
 # amazon-music ends in 2006, where its titles do.
 
-# %%
+# %% tags=["prose"]
 at_launch, in_wave = benchmark("launch"), benchmark("wave")
+NAMES = {"tfidf": "TF-IDF profile", "recent": "Recent activity", "neighbours": "Item neighbours"}
 
 
 def against(rows):
@@ -120,7 +121,7 @@ def against(rows):
             "log": rows["log"],
             "products": rows["products"],
             "Scout": rows["value"] + rows["lead"],
-            "method": rows["method"],
+            "strongest rival": rows["method"].replace(NAMES, regex=True),
             "its recall": rows["value"],
             "ratio": rows["ratio"].map("{:.2f}".format),
             "Scout's lead": [
@@ -289,7 +290,7 @@ page.say(
 #
 # ## Takeaways
 #
-# - Who is active now, among like products, matters more than who was early once.
+# - Being active now, coming early and knowing like products each help. No one of them is enough.
 # - Train against the users who stayed away, and test from a cut in time.
 # - A list of a hundred holds a few early reviewers at best. Many are newcomers, and beyond any list.
 #
