@@ -34,8 +34,8 @@ page.say(f"""3. **MERM's lead does not come back.** Over {len(sets)} logs and fi
 page.say(f"""4. **Nor does AffRank's.** It should beat three baselines, one of which repeats last week's chart, and that claim {outcome("affrank_best")}.
 What does help it is a product's past ranks, on {len(logs_where("history_helps", "holds"))} logs.""")
 best = strongest(benchmark("launch"))
-page.say(f"""5. **Some early reviewers can be found.** Over seven logs, a hundred invitations by Scout, our own model, find {interval(*over_logs(best, "ratio"), digits=2)} times as many
-as each log's strongest rival. It is clearly ahead on {(best["lead_low"] > 0).sum()} logs, and clearly behind on {(best["lead_high"] < 0).sum() or "none"}.""")
+page.say(f"""5. **Some early reviewers can be found.** Over seven logs, cut in time, a hundred invitations by Scout, our own model, have {interval(*over_logs(best, "ratio"), digits=2)} times the recall
+of each log's strongest rival. It is clearly ahead on {(best["lead_low"] > 0).sum()} logs, and clearly behind on {(best["lead_high"] < 0).sum() or "none"}.""")
 page.say(
     "We have only small parts of Bai et al.'s Amazon data, and neither their Yelp data nor that of Blippr, the site that Li et al. studied. A claim that fails here may still hold on the papers' data."
 )

@@ -120,7 +120,7 @@ rivals = leads.loc[[*closest.index, *leads.index[leads["method"] == "ewma"]]].so
 
 # %%
 page.table(
-    with_intervals(rivals, ["log", "method"]),
+    with_intervals(rivals, ["log", "method"], digits=4),
     data=page.RECORDED,
     caption="Tide minus the best of the paper's four methods, and minus the weighted count, paired by slot.",
 )
@@ -141,8 +141,8 @@ page.say(
 # %% [markdown]
 # ### Beside a pretrained forecaster
 #
-# Chronos-2 is a neural network that was trained on a great many series. We give it the recent counts of the 40 likeliest
-# products, by day or by sevenths of a longer slot, and take the mean of its forecast. Slots begin on Mondays here. We did not tune it.
+# Chronos-2 is a neural network that was trained on a great many series. We give it the recent counts of the 40 products that
+# Tide's first guess puts on top, by day or by sevenths of a longer slot, and take the mean of its forecast. Slots begin on Mondays here. We did not tune it.
 
 # %%
 race = benchmark("chronos")
@@ -162,7 +162,8 @@ page.table(
     caption="NDCG@10, and the time of the whole backtest on two cores.",
 )
 page.say(f"""Tide leads by {interval(*over_logs(theirs, "lead"))} on average. It is clearly ahead on {page.listing(theirs.index[theirs["lead_low"] > 0])},
-and clearly behind on {page.listing(theirs.index[theirs["lead_high"] < 0])}.""")
+and clearly behind on {page.listing(theirs.index[theirs["lead_high"] < 0])}. The weighted count alone leads Chronos-2 by
+{race.query("method == 'ewma'")["value"].mean() - theirs["value"].mean():.3f}.""")
 
 # %% [markdown]
 # ### Where the gain comes from
@@ -180,7 +181,7 @@ page.table(
 traffic, signals = gain.loc["traffic since launch"], gain.loc["launch"]
 page.say(f"""Measuring rates since launch adds {traffic["ciao"]:.2f} on ciao and {traffic["amazon-music"]:.2f} on amazon-music, and costs {-traffic["amazon-instruments"]:.2f} on amazon-instruments.
 Learning the weights adds {gain.loc["learnt weights", "movietweetings"]:.2f} on movietweetings, where a film's life is short. The predictors of a launch add
-{signals["amazon-instruments"]:.2f} on amazon-instruments, and at most {signals.drop("amazon-instruments").abs().max():.3f} elsewhere.""")
+{signals["amazon-instruments"]:.2f} on amazon-instruments, which does not make up that loss, and from {signals.min():.3f} to {signals.drop("amazon-instruments").max():.3f} elsewhere.""")
 
 # %% [markdown]
 # We tried two more ideas on slots that end before these begin, and left both out. Blending Tide with the weighted count
@@ -208,8 +209,8 @@ page.figure(
     alt="One line for each log, each rising close to the diagonal.",
 )
 error = np.average((bands["value"] - bands["chance"]).abs(), weights=bands["listed"])
-page.say(f"""The intervals hold {covered["value"].min():.0%} to {covered["value"].max():.0%} of the counts; we had aimed at 75% to 90%. Whole numbers cannot hit 80% exactly where
-counts are small. A band's stated chance is off by {error:.0%} on average.""")
+page.say(f"""The intervals hold {covered["value"].min():.0%} to {covered["value"].max():.0%} of the counts; we had aimed at 75% to 90%, and missed that on {page.listing(covered.loc[~covered["value"].between(0.75, 0.9), "log"])}. Whole numbers cannot hit 80% exactly where
+counts are small. A band's stated chance is off by {100 * error:.0f} percentage points on average.""")
 
 # %% [markdown]
 # ## Limits

@@ -79,7 +79,7 @@ for user, age in ages.items():
 # Our **launch protocol** cuts the log at eight dates, from the day that 60% of its reviews had been written
 # to the day that 95% had. At each cut a model learns from the past alone, and ranks every known user for each
 # product that is launched before the next cut and goes on to get five reviews. **Recall@k** is the share of the
-# product's early reviewers, among the known users, who are in the top $k$. Products of one cut share a
+# product's early reviewers, among the known users, who are in the top $k$; a product with none is left out. Products of one cut share a
 # model and a season, so the intervals resample cuts.
 
 # %%
@@ -107,7 +107,8 @@ page.say(f"""A hundred invitations reach {recall["scout"]:.0%} of the early revi
 #
 # Scout has one set of defaults for all logs, chosen on the first 60% of each (`development(log)`). Its rivals are recent activity, the
 # TF-IDF profile with fading reviews, and LightFM, an established recommender. They see the same titles, brands and labels,
-# and each runs both untuned and tuned for each log on that same first part. The strongest is then picked in hindsight. Every cut lies after it, but we knew an earlier Scout's scores on these cuts.
+# and each runs both untuned and tuned for each log on that same first part. The strongest is then picked in hindsight.
+# LightFM has 32 components and at most 25 epochs, so a larger one might do better. Every cut lies after it, but we knew an earlier Scout's scores on these cuts.
 # amazon-music ends in 2006, where its titles do.
 
 # %% tags=["prose"]
@@ -151,9 +152,10 @@ page.table(
     data=page.RECORDED,
     caption="Recall@100 at launch: Scout, and each log's strongest rival.",
 )
-ratio = over_logs(best, "ratio")
-page.say(f"""As a geometric mean over the logs, Scout finds {interval(*ratio, digits=2)} times as many as the strongest rival.
-{aim(ratio[0], 1.3)} {standing(best)}""")
+ratio, thinnest = over_logs(best, "ratio"), best.loc[best["products"].idxmin()]
+page.say(f"""As a geometric mean over the logs, Scout has {interval(*ratio, digits=2)} times the strongest rival's recall.
+{aim(ratio[0], 1.3)} {standing(best)} Without {thinnest["log"]}, which has only {thinnest["products"]} products, the mean is
+{over_logs(best.drop(thinnest.name), "ratio")[0]:.2f}.""")
 
 # %%
 at_100 = recorded("invite", "launch_scores").query(
@@ -216,7 +218,7 @@ On the development parts, a count of the paper's own early reviews, a user's age
 # %% [markdown]
 # ## The second wave
 #
-# The first reviewers say who comes next. They live near the restaurant, or collect the same toys. So for a product that has
+# The first reviewers say who comes next. Perhaps they live near the restaurant, or collect the same toys. So for a product that has
 # reviews, Scout fits a second model with two more counts. A *walk* goes from its reviewers to the other products that they
 # reviewed, and a *far walk* on through those products' reviewers to theirs. Those who have written are left out.
 # The command is `earlyrev invite reviews.csv --product ID`.
@@ -245,12 +247,17 @@ page.table(
     caption="Recall@100 in the second wave: Scout, and each log's strongest rival.",
 )
 page.say(
-    f"""Scout finds {interval(*over_logs(best, "ratio"), digits=2)} times as many as the strongest rival. {standing(best)}"""
+    f"""Scout has {interval(*over_logs(best, "ratio"), digits=2)} times the strongest rival's recall. {standing(best)}"""
+)
+collaborative = in_wave[in_wave["method"].isin(["neighbours", "ALS"])]
+page.say(
+    f"""We aimed to be ahead of tuned neighbours and ALS on every log. Scout is in {(collaborative["lead"] > 0).sum()} of those {len(collaborative)} comparisons, and beyond noise in {(collaborative["lead_low"] > 0).sum()}."""
 )
 blind = in_wave.query("method == 'scout at launch'")
 ratio = over_logs(blind, "ratio")
-page.say(f"""Against its own model for launches, given the same day's facts but not who wrote, it finds {interval(*ratio, digits=2)} times as many, from
-{blind["ratio"].min():.2f} on {blind.loc[blind["ratio"].idxmin(), "log"]} to {blind["ratio"].max():.2f} on {blind.loc[blind["ratio"].idxmax(), "log"]}. {aim(ratio[0], 2)}""")
+page.say(f"""Against its own model for launches, given the same day's facts but not who wrote, it has {interval(*ratio, digits=2)} times the recall, from
+{blind["ratio"].min():.2f} on {blind.loc[blind["ratio"].idxmin(), "log"]} to {blind["ratio"].max():.2f} on {blind.loc[blind["ratio"].idxmax(), "log"]}. Without that log it is
+{over_logs(blind.drop(blind["ratio"].idxmax()), "ratio")[0]:.2f}. {aim(ratio[0], 2)}""")
 
 # %% [markdown]
 # ## On the paper's own protocol
