@@ -78,7 +78,7 @@ def _timed(raw: Path, code: Path, impatient: bool = False) -> pd.DataFrame:
     rows = []
     with TemporaryDirectory() as scratch:
         for job, log, words in jobs(raw, Path(scratch), impatient):
-            patience = LONG_PATIENCE if words[0] == "book" or log == "142.8M" else PATIENCE
+            patience = LONG_PATIENCE if log == "142.8M" else PATIENCE
             run = python("-m", "earlyrev", *words, folder=code, patience=patience * impatient)
             figures = {"seconds": run.seconds, "peak_gb": run.peak_gb, "stopped": run.stopped}
             rows.append({"job": job, "log": log, **figures})

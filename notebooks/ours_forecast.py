@@ -35,7 +35,7 @@ top = forecast(log, k=5)
 page.table(
     forecast_for_people(top),
     data=log,
-    caption="Next week's top five. The chance is that of being among them, and the move is from last week's rank, where ties leave one.",
+    caption="Next week's top five. The chance is that of being among them, and the move is from last week's rank. It is blank after a large tie.",
 )
 page.say(" ".join(top.attrs["notes"]))
 
@@ -64,7 +64,8 @@ for film, counts in days.items():
 # $$ \log \mathrm{E}[a_i^t] = c_t + \sum_h w_h \log r_{ih} + v \cdot x_i. $$ (eq-tide)
 #
 # The predictors $x_i$ say how lately a product was launched, and how much of its history is recent. Each slot has its own constant $c_t$, so a
-# busy week teaches nothing about who leads. Only the leading contenders are fitted. The long tail of ties that swamps
+# busy week teaches nothing about who leads. A penalty holds the weights near a fixed mix of the rates. Only the 200 products
+# that lead on a first guess, a mean of their weighted counts, are fitted. The long tail of ties that swamps
 # AffRank ({doc}`li_5_readings`) never enters.
 #
 # Intervals and chances work for every model, the paper's included. We replay the model's last 26 lists, and fit a
@@ -94,8 +95,8 @@ page.say(f"Of the ten counts, {inside} fell inside their intervals. Over many we
 #
 # Every model ranks the whole catalogue, with one set of defaults for all logs. We forecast the last 52 weeks, or the
 # last 26 longer slots of a thin log, or as many as a short log allows. A score moves with the week's first day, so we
-# average over all seven. Tide's penalty was chosen on the slots before these (`recording.forecasts.development`). We cannot vouch
-# for the same of its first design, and we dropped predictors of bursts and of raters after seeing that they earned nothing here.
+# average over all seven. Tide's penalty was chosen on the slots before these (`recording.forecasts.development`). Its first design
+# may have been influenced by the test slots, and we dropped predictors of bursts and of raters after seeing that they earned nothing here.
 
 # %%
 real = recorded("forecast", "scores")
@@ -120,7 +121,7 @@ rivals = leads.loc[[*closest.index, *leads.index[leads["method"] == "ewma"]]].so
 
 # %%
 page.table(
-    with_intervals(rivals, ["log", "method"], digits=4),
+    with_intervals(rivals.assign(metric="Tide's lead in NDCG@10"), ["log", "method"], digits=4),
     data=page.RECORDED,
     caption="Tide minus the best of the paper's four methods, and minus the weighted count, paired by slot.",
 )

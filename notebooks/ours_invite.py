@@ -80,7 +80,7 @@ for user, age in ages.items():
 # to the day that 95% had. At each cut a model learns from the past alone, and ranks every known user for each
 # product that is launched before the next cut and goes on to get five reviews. **Recall@k** is the share of the
 # product's early reviewers, among the known users, who are in the top $k$; a product with none is left out. Products of one cut share a
-# model and a season, so the intervals resample cuts.
+# model and a season, so the intervals resample cuts. An interval for a mean over logs covers the noise in those logs, and says nothing of other sites.
 
 # %%
 study = LaunchStudy(
@@ -108,7 +108,7 @@ page.say(f"""A hundred invitations reach {recall["scout"]:.0%} of the early revi
 # Scout has one set of defaults for all logs, chosen on the first 60% of each (`development(log)`). Its rivals are recent activity, the
 # TF-IDF profile with fading reviews, and LightFM, an established recommender. They see the same titles, brands and labels,
 # and each runs both untuned and tuned for each log on that same first part. The strongest is then picked in hindsight.
-# LightFM has 32 components and at most 25 epochs, so a larger one might do better. Every cut lies after it, but we knew an earlier Scout's scores on these cuts.
+# LightFM has 32 components and at most 25 epochs, so a larger one might do better. Every cut lies after the first 60%, but we knew an earlier Scout's scores on these cuts.
 # amazon-music ends in 2006, where its titles do.
 
 # %% tags=["prose"]
@@ -213,7 +213,7 @@ page.table(
     caption="Recall@100 as Scout is built up. The last column is a geometric mean. amazon-instruments and yelpzip describe no product, and ciao only by one category.",
 )
 page.say(f"""The largest step is the one {times.idxmax()}, and the smallest the one {times.idxmin()}. The steps have no intervals here, and small ones may be noise.
-On the development parts, a count of the paper's own early reviews, a user's age and a category's lift added nothing, so Scout has none of them.""")
+On the development parts, a count of the paper's own early reviews, the time since a user's first and last review, and a category's share of the site added nothing, so Scout has none of them.""")
 
 # %% [markdown]
 # ## The second wave
@@ -233,7 +233,7 @@ page.table(
 )
 
 # %% [markdown]
-# The **wave protocol** has the same cuts and products. On the day after a product's third review, a model must find its
+# The **wave protocol** has the same cuts and launches, of which more now have a known user to find. On the day after a product's third review, a model must find its
 # next ten known reviewers. It learns at the cut, and then reads the log up to that day. The rivals, tuned as before, are recent
 # activity, the TF-IDF profile, item-to-item neighbours, and the ALS of the library implicit. ALS keeps its product factors from the cut,
 # and on the day folds in the product's reviewers and the authors of the latest thousand reviews. The profile's word weights
@@ -251,7 +251,7 @@ page.say(
 )
 collaborative = in_wave[in_wave["method"].isin(["neighbours", "ALS"])]
 page.say(
-    f"""We aimed to be ahead of tuned neighbours and ALS on every log. Scout is in {(collaborative["lead"] > 0).sum()} of those {len(collaborative)} comparisons, and beyond noise in {(collaborative["lead_low"] > 0).sum()}."""
+    f"""We aimed to be ahead of tuned neighbours and ALS on every log. Scout is ahead in {(collaborative["lead"] > 0).sum()} of those {len(collaborative)} comparisons, and beyond noise in {(collaborative["lead_low"] > 0).sum()}."""
 )
 blind = in_wave.query("method == 'scout at launch'")
 ratio = over_logs(blind, "ratio")
@@ -264,7 +264,7 @@ page.say(f"""Against its own model for launches, given the same day's facts but 
 #
 # Here Scout is told each test product's launch day, and reads only reviews from before it. All methods run at their
 # defaults, at which the TF-IDF profile also reads later reviews of other products. These folds have no early and late part, so they include products that we developed on.
-# amazon-instruments is too thin for them.
+# amazon-instruments is too thin for them. On yelpzip, which describes no product, the profile is a plain count of reviews.
 
 # %%
 paper = recorded("invite", "paper_scores").query("metric == 'OR@5'")
@@ -279,10 +279,11 @@ page.table(
         }
     ),
     data=page.RECORDED,
-    caption="OR@5 in the paper's five folds, to the letter, against each log's strongest other method.",
+    caption="OR@5 in the paper's five folds, with its own filters, against each log's strongest other method.",
 )
 page.say(
-    f"""Scout is clearly ahead on {page.listing(closest.loc[closest["low"] > 0, "log"])}, and clearly behind on {page.listing(closest.loc[closest["high"] < 0, "log"])}."""
+    f"""Scout is clearly ahead on {page.listing(closest.loc[closest["low"] > 0, "log"])}, and clearly behind on {page.listing(closest.loc[closest["high"] < 0, "log"])}.
+It scores below the paper's best method on {page.listing(overlap.index[overlap["scout"] < overlap[[*BASELINES, "merm"]].max(axis=1)])}."""
 )
 
 # %% [markdown]
@@ -299,7 +300,7 @@ page.say(
 #
 # - Being active now, coming early and knowing like products each help. No one of them is enough.
 # - Train against the users who stayed away, and test from a cut in time.
-# - A list of a hundred holds a few early reviewers at best. Many are newcomers, and beyond any list.
+# - A list of a hundred holds a few early reviewers at best. Many early reviewers are newcomers, whom no list can hold.
 #
 # ## Exercises
 #

@@ -21,7 +21,8 @@ page.say(
 # ## The longest waits
 #
 # The log of 142.8 million reviews has the size of Bai et al.'s Amazon data, with 21 million users and 9 million titled products, and no
-# review text. It goes from a Parquet file to Table 4 in one command, with the paper's thresholds and all fourteen rankers:
+# review text. It goes from a Parquet file to Table 4 in one command, with the paper's thresholds and the
+# default rankers, which are its nine, two controls and our three:
 #
 # ```console
 # $ earlyrev simulate --shape sparse --reviews 142800000 --users 21000000 --products 9000000 --weeks 940 --out big
@@ -58,7 +59,7 @@ page.table(
     ),
     data=SOURCE,
     digits=1,
-    caption="Each command beside version 0.1.0 (commit 6c2f40d), which was stopped where it says over. `invite` is timed without its backtest. Other jobs shared the cores during the largest log's run and part of `make results`, and at low priority during 0.1.0's runs.",
+    caption="Each command beside version 0.1.0 (commit 6c2f40d), which we stopped where it says over. A blank is a run that was not made. `invite` is timed without its backtest. Other jobs shared the cores during the largest log's run and part of `make results`, and at low priority during 0.1.0's runs.",
 )
 recording = results.benchmark("recording")["seconds"].sum() / 60
 missed += ["make results"] * bool(recording > 45)
@@ -69,7 +70,7 @@ page.say(f"""`make results` takes {recording:.0f} minutes for all seven logs and
 # ### What is exact, and what is sampled
 #
 # Two shortcuts change no result, and tests say so. The learned rankers keep parameters only for users who are in a pair. And Scout
-# scores all users once for a day, and a category's reviewers once for a category. For one product it then scores only their leaders, and the
+# scores all users once for a day, and a category's reviewers once for a category. For one product it then scores only the best of those, and the
 # reviewers of products with a like title or label. That rests on three rules of the model. A word in more than 1,000 titles makes no two products alike. Nor does a further label
 # that more than 1,000 products and a fiftieth of all carry. And the trees correct only the best 3,000 users.
 #
@@ -90,7 +91,7 @@ page.table(
     data="Two raw logs, and 600,000 simulated reviews",
     caption="Users in two real logs and in the simulator's two shapes. The last four columns are shares.",
 )
-page.say("""The sparse shape's users lie between those of steam and yelpzip. Its products are Amazon's ten reviews each, where those two have hundreds.
+page.say("""The sparse shape's users lie between those of steam and yelpzip. Its products average ten reviews, where those two logs' have over a hundred.
 Its products' long lives were chosen so that the paper's filters leave about as many products as they did on Amazon.""")
 
 # %% [markdown]
@@ -116,7 +117,7 @@ rounded = both.assign(**both[numbers].map(lambda x: f"{float(f'{x:.3g}'):,g}", n
 page.table(
     rounded[list(shown)].rename(columns=shown),
     data=SOURCE,
-    caption="Our time beside each peer's. The lists are for the sparse log of 3 million reviews.",
+    caption="Our time beside each peer's. The last two rows are on the sparse log of 3 million reviews.",
 )
 size, short = races.iloc[0], both.loc[both["ratio"] < both["target"]]
 page.say(f"""The rankers ran at the size of the paper's Amazon set after its filters: {size["products"]:,} products, {size["users"]:,} users, {size["pairs"]:,} pairs and 200 dimensions.

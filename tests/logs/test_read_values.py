@@ -151,8 +151,8 @@ def test_amazons_metadata_is_found_and_parsed_only_for_reviewed_products(write):
 def test_products_keep_their_order_and_their_differing_roots(write):
     products = read_products(write("SKU,Category\n9,Toys > Cars\n007,Home > Pans\n9,Toys > Cars\n"))
     assert products.to_numpy().tolist() == [
-        ["9", "", "Toys", "Toys|Cars"],
-        ["007", "", "Home", "Home|Pans"],
+        ["9", "", "Toys", "Toys|Cars", ""],
+        ["007", "", "Home", "Home|Pans", ""],
     ]
 
 
