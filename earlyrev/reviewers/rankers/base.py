@@ -132,7 +132,7 @@ class Ranker(ABC):
 
     @abstractmethod
     def score(self, launch: Launch, users: np.ndarray) -> np.ndarray:
-        """:math:`S(p, u)` for a :class:`Launch` and each code in `users`. Higher means earlier."""
+        """:math:`S(p, u)` for a launch and each code in `users`. Higher means earlier."""
 
     def view(self, launch: Launch) -> Launch:
         """The part of `launch` that `score` reads. Products that look alike are scored once."""
