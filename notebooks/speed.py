@@ -59,7 +59,7 @@ page.table(
     ),
     data=SOURCE,
     digits=1,
-    caption="Each command beside version 0.1.0 (commit 6c2f40d), which we stopped where it says over. A blank is a run that was not made. `invite` is timed without its backtest. Other jobs shared the cores during the largest log's run and part of `make results`, and at low priority during 0.1.0's runs.",
+    caption="Each command beside version 0.1.0 (commit 6c2f40d), which we stopped where it says over. `invite` is timed without its backtest. Other jobs shared the cores during the largest log's runs, part of `make results`, and 0.1.0's runs, mostly at low priority.",
 )
 recording = results.benchmark("recording")["seconds"].sum() / 60
 missed += ["make results"] * bool(recording > 45)

@@ -151,6 +151,8 @@ def invite(
 
     products = read_products(new, settings["encoding"]) if new else None
     users = read_users(exclude, settings["encoding"]) if exclude else ()
+    if exclude and not users:
+        note(f"{exclude.name} lists no user, so nobody is left out.")
     inviter = Inviter(
         options.read(path, settings, text=False), settings.pop("model"), settings.pop("seed")
     )
