@@ -69,7 +69,7 @@ page.say(f"""`make results` takes {recording:.0f} minutes for all seven logs and
 # %% [markdown]
 # ### What is exact, and what is sampled
 #
-# Two shortcuts change no result, and tests say so. The learned rankers keep parameters only for users who are in a pair. And Scout
+# Two shortcuts change no result beyond rounding, and a test compares Scout's with scoring everyone. The learned rankers keep parameters only for users who are in a pair. And Scout
 # scores all users once for a day, and a category's reviewers once for a category. For one product it then scores only the best of those, and the
 # reviewers of products with a like title or label. That rests on three rules of the model. A word in more than 1,000 titles makes no two products alike. Nor does a further label
 # that more than 1,000 products and a fiftieth of all carry. And the trees correct only the best 3,000 users.
