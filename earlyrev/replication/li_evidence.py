@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pandas as pd
 
@@ -14,6 +14,7 @@ from earlyrev.affinity.settings import MOST_CURVES, PAPER_MODELS, RankSettings
 from earlyrev.affinity.study import RankStudy
 from earlyrev.comparison import Comparison
 from earlyrev.logs.log import ReviewLog
+from earlyrev.parallel import Once
 from earlyrev.replication.li_tuning import Replay, replay
 from earlyrev.stats import Estimate
 
@@ -41,7 +42,7 @@ class Evidence:
     weekdays: tuple[int, ...] = tuple(range(7))
     tuned: bool = True
     later_half: bool = False
-    _work: dict[Hashable, Any] = field(default_factory=dict)
+    _work: Once = field(default_factory=Once)
 
     @property
     def described(self) -> RankStudy:
@@ -88,6 +89,4 @@ class Evidence:
         return self._once((settings, weekday), lambda: replay(self.panel(weekday), settings))
 
     def _once(self, key: Hashable, make: Callable[[], T]) -> T:
-        if (self.log, key) not in self._work:
-            self._work[self.log, key] = make()
-        return self._work[self.log, key]
+        return self._work((self.log, key), make)

@@ -14,7 +14,7 @@ from earlyrev.compiling import compiled
 
 HALF_LIVES = np.array([1, 3, 7, 21, 63, 189, 567])
 """In ticks. A tick is a day where slots are weeks."""
-DAY, DAYS, WEEK, WEEKS, MONTHS = range(5)  # the first five, by their places
+DAY, WEEK, WEEKS = 0, 2, 3  # the places of one, seven and 21 ticks
 KEPT_EVERY = 16  # slots
 MEMORY = 52
 """Our forecasters learn from this many of the latest slots."""

@@ -106,8 +106,8 @@ class Inviter:
                     "has reviews on two days. Choose another `model`, such as scout."
                 )
             self.model, self._past = fitted(self._chosen, train), train.once(Past)
-        self._spellings = Spellings(train.history.reviewed_products())
-        self._mains = set(train.history.reviewed_products()["category"].unique())
+        products = train.history.reviewed_products()
+        self._spellings, self._mains = Spellings(products), set(products["category"].unique())
         self._lots = np.random.default_rng(seed).permutation(len(self._past.known))
 
     def invite(

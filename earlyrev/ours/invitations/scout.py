@@ -1,6 +1,7 @@
 """Scout, our own ranker: which user, of all users, will be among a product's next reviewers?"""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar, Self
 
 import numpy as np
@@ -82,14 +83,13 @@ class Scout(UpToDate):
         """For each group of `SIGNALS`, what each user's linear score would lose without it."""
         model, table = self._model(launch), Signals(self.past, self.view(launch)).of(users)
         whole = model.linear(table)
-        return {group: whole - model.linear(table * _OUTSIDE[group]) for group in SIGNALS}
+        return {group: whole - model.linear(table * _without(group)) for group in SIGNALS}
 
     def _model(self, launch: Launch) -> Choice:
         wave = bool(self.view(launch).reviewers)
 
         def learn() -> Choice:
-            left_out = [*self.without, *["walks"] * (not wave)]
-            used = ~np.isin(NAMES, [name for group in left_out for name in SIGNALS[group]])
+            used = _without(*self.without) if wave else _without(*self.without, "walks")
             examples = past_launches(self._training, self._seed, wave)
             return Choice(examples, used, self.penalty, self.trees)
 
@@ -110,7 +110,10 @@ class Scout(UpToDate):
         return known[best], scores[best]
 
 
-_OUTSIDE = {group: ~np.isin(NAMES, names) for group, names in SIGNALS.items()}
+@cache
+def _without(*groups: str) -> np.ndarray:
+    """Which of `NAMES` are in none of these groups."""
+    return ~np.isin(NAMES, [name for group in groups for name in SIGNALS[group]])
 
 
 def _linear(model: Choice, signals: Signals, users: np.ndarray) -> np.ndarray:
